@@ -1,0 +1,165 @@
+//! Decoding bytes into instructions and basic blocks.
+
+use std::ops::Range;
+
+use evmgate_plugin_api::{Id, NONE, U256, op};
+
+use crate::words::{Words, ZERO};
+
+/// Code with the holes that linking and deployment fill.
+#[derive(Clone, Copy, Default)]
+pub struct Bytecode<'a> {
+    pub bytes: &'a [u8],
+    /// Byte offset and identity of each use of an immutable.
+    pub immutables: &'a [(u32, u32)],
+    /// Byte offset of each library address, and the library's index.
+    pub links: &'a [(u32, u32)],
+}
+
+/// Every push decodes to this, to `op::IMMUTABLE` or to `op::LIBRARY`.
+pub const PUSH: u16 = op::PUSH32;
+
+#[derive(Clone, Copy)]
+pub struct Instruction {
+    pub op: u16,
+    pub pc: u32,
+    /// The constant that is pushed, or which immutable or library.
+    pub argument: Id,
+    /// If the result may be a jump target, that block.
+    pub label: u32,
+}
+
+pub struct Code<'a> {
+    pub bytes: &'a [u8],
+    pub instructions: Vec<Instruction>,
+    /// Each basic block's instructions.
+    pub blocks: Vec<Range<u32>>,
+    pub is_creation: bool,
+    /// Vyper before 0.3 keeps return addresses in memory.
+    pub spills_labels: bool,
+    /// For each byte, the block that a jump to it enters.
+    destinations: Vec<u32>,
+}
+
+fn immediate_size(byte: u8) -> usize {
+    if (op::PUSH0..=op::PUSH32).contains(&byte.into()) { usize::from(byte) - usize::from(op::PUSH0) } else { 0 }
+}
+
+/// Where each instruction starts; a source map has one item for each.
+pub fn instruction_offsets(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    let next = |&pc: &usize| Some(pc + 1 + immediate_size(*bytes.get(pc)?));
+    std::iter::successors(Some(0), next).take_while(|&pc| pc < bytes.len()).map(|pc| pc as u32)
+}
+
+pub fn halts(operation: u16) -> bool {
+    matches!(operation, op::STOP | op::RETURN | op::REVERT | op::INVALID | op::SELFDESTRUCT)
+}
+
+impl<'a> Code<'a> {
+    pub fn decode(source: &Bytecode<'a>, is_creation: bool, words: &mut Words) -> Self {
+        let bytes = source.bytes;
+        let holes = |list: &[(u32, u32)]| list.iter().copied().collect::<rustc_hash::FxHashMap<_, _>>();
+        let (immutables, links) = (holes(source.immutables), holes(source.links));
+        let mut code = Self {
+            bytes,
+            instructions: Vec::with_capacity(bytes.len() * 2 / 3),
+            blocks: Vec::new(),
+            is_creation,
+            spills_labels: false,
+            destinations: vec![NONE; bytes.len()],
+        };
+        for pc in instruction_offsets(bytes) {
+            let byte = bytes[pc as usize];
+            let (operation, argument) = match u16::from(byte) {
+                op::PUSH0..=op::PUSH32 => {
+                    let size = immediate_size(byte);
+                    let present = &bytes[pc as usize + 1..bytes.len().min(pc as usize + 1 + size)];
+                    let word = words.intern(U256::from_be_slice(present) << (8 * (size - present.len())));
+                    match size {
+                        20 if links.contains_key(&(pc + 1)) => (op::LIBRARY, links[&(pc + 1)]),
+                        32 if immutables.contains_key(&(pc + 1)) => (op::IMMUTABLE, immutables[&(pc + 1)]),
+                        // No compiler spells zero this long: it is a hole that nobody described.
+                        20 | 32 if word == ZERO => (op::IMMUTABLE, NONE - 1 - pc),
+                        _ => (PUSH, word),
+                    }
+                }
+                op::PC => (op::PC, words.intern(U256::from(pc))),
+                stack @ op::DUP1..=op::SWAP16 => (stack, NONE),
+                other => (if op::stack_effect(other).is_some() { other } else { op::INVALID }, NONE),
+            };
+            code.instructions.push(Instruction { op: operation, pc, argument, label: NONE });
+        }
+        code.instructions.push(Instruction { op: op::STOP, pc: bytes.len() as u32, argument: NONE, label: NONE });
+        code.split_blocks();
+        code.mark_labels(words);
+        code
+    }
+
+    fn split_blocks(&mut self) {
+        let mut start = 0;
+        for (index, instruction) in (0..).zip(&self.instructions) {
+            if instruction.op == op::JUMPDEST {
+                if index > start {
+                    self.blocks.push(start..index);
+                }
+                start = index;
+                self.destinations[instruction.pc as usize] = self.blocks.len() as u32;
+            } else if halts(instruction.op) || matches!(instruction.op, op::JUMP | op::JUMPI) {
+                self.blocks.push(start..index + 1);
+                start = index + 1;
+            }
+        }
+    }
+
+    /// Compilers push every label at one width, which tells labels from numbers that happen to equal one.
+    fn mark_labels(&mut self, words: &Words) {
+        let target = |code: &Self, push: &Instruction| code.destination(words.size(push.argument)?);
+        let mut label_widths = [false; 256];
+        for pair in self.instructions.windows(2) {
+            if pair[0].op == PUSH && matches!(pair[1].op, op::JUMP | op::JUMPI) && target(self, &pair[0]).is_some() {
+                label_widths[usize::from(self.bytes[pair[0].pc as usize])] = true;
+            }
+        }
+        for index in 0..self.instructions.len() {
+            let instruction = self.instructions[index];
+            let label = match (instruction.op, &self.instructions[index.saturating_sub(2)..index]) {
+                (PUSH, _) if label_widths[usize::from(self.bytes[instruction.pc as usize])] => {
+                    target(self, &instruction)
+                }
+                (op::ADD, [push, here]) if push.op == PUSH && here.op == op::PC => {
+                    self.spills_labels = true;
+                    words.size(push.argument).and_then(|distance| self.destination(distance + i64::from(here.pc)))
+                }
+                _ => None,
+            };
+            self.instructions[index].label = label.unwrap_or(NONE);
+        }
+    }
+
+    /// The block that a jump to `pc` enters, if the jump is valid.
+    pub fn destination(&self, pc: i64) -> Option<u32> {
+        self.destinations.get(usize::try_from(pc).ok()?).copied().filter(|&block| block != NONE)
+    }
+
+    /// Never empty.
+    pub fn block(&self, block: u32) -> &[Instruction] {
+        let range = &self.blocks[block as usize];
+        &self.instructions[range.start as usize..range.end as usize]
+    }
+
+    pub fn start(&self, block: u32) -> u32 {
+        self.block(block)[0].pc
+    }
+
+    pub fn last(&self, block: u32) -> Instruction {
+        self.instructions[self.blocks[block as usize].end as usize - 1]
+    }
+
+    /// The push right before the block's closing jump.
+    pub fn pushed_target(&self, block: u32) -> Option<Instruction> {
+        match self.block(block) {
+            [.., push, jump] if push.op == PUSH && matches!(jump.op, op::JUMP | op::JUMPI) => Some(*push),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Control flow: entry points, and for each a graph in which every calling context has its own copy of a block.
+
+mod dispatch;
+mod explore;
+mod labels;
+mod order;
+
+pub use dispatch::{Entry, entries};
+pub use explore::{Exit, Graph, explore};
+pub use order::{Order, order};

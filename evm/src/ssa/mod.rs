@@ -1,0 +1,73 @@
+//! Turns a flow graph into SSA form by abstract execution.
+
+mod address;
+mod builder;
+mod cells;
+mod execute;
+mod join;
+mod loops;
+mod memory;
+mod simplify;
+mod walk;
+
+use evmgate_plugin_api::abi;
+
+use self::builder::Builder;
+use self::walk::{State, Walker};
+use crate::code::{Bytecode, Code};
+use crate::control::{self, Entry};
+use crate::facts;
+use crate::lifted::LiftedFunction;
+use crate::words::Words;
+
+/// Work for one attempt at one function, in about one unit per instruction visited. The largest real functions take
+/// a fifth of this.
+const FUNCTION_BUDGET: usize = 4_000_000;
+/// Work for a whole contract. Functions that come after it is spent are reported as incomplete.
+const CONTRACT_BUDGET: usize = 60_000_000;
+
+/// Runtime code and its entry points.
+pub struct Unit<'a> {
+    pub code: Code<'a>,
+    pub entries: Vec<Entry>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn new(source: &Bytecode<'a>, words: &mut Words) -> Self {
+        let code = Code::decode(source, false, words);
+        Self { entries: control::entries(&code, words), code }
+    }
+}
+
+/// What the functions of one contract share.
+pub struct Program<'a> {
+    libraries: Vec<Option<Unit<'a>>>,
+    pub words: Words,
+    budget: usize,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(libraries: Vec<Option<Unit<'a>>>, words: Words) -> Self {
+        Self { libraries, words, budget: CONTRACT_BUDGET }
+    }
+
+    /// Inlines everything if that fits the budget; else widens; else gives a function marked incomplete.
+    pub fn lift(&mut self, code: &Code, entry: &Entry) -> LiftedFunction {
+        let attempt = self.attempt(code, entry, false).or_else(|| self.attempt(code, entry, true));
+        let mut function = attempt.unwrap_or_else(|| Builder::new(&mut self.words, 0, false).give_up());
+        (function.kind, function.selector) = (entry.kind, entry.selector);
+        facts::add_control_facts(&mut function, &self.words);
+        function
+    }
+
+    fn attempt(&mut self, code: &Code, entry: &Entry, widen: bool) -> Option<LiftedFunction> {
+        let allowed = FUNCTION_BUDGET.min(self.budget);
+        let mut builder = Builder::new(&mut self.words, allowed, widen);
+        let walked = Walker::walk(&mut builder, &self.libraries, code, entry, None, State::default()).is_some();
+        self.budget -= if walked { allowed - builder.budget } else { allowed };
+        walked.then(|| {
+            builder.function.flags |= if widen { abi::FUNCTION_WIDENED } else { 0 };
+            builder.finish()
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! The two tables of functions: the plugin's and the host's.
+
+use std::ffi::c_void;
+
+use super::{Contract, Id, Table, Text};
+
+/// Changes only when old plugins can no longer load.
+pub const ABI_VERSION: u32 = 1;
+/// Grows when fields are appended. A host loads plugins of its own revision and of earlier ones.
+pub const ABI_REVISION: u32 = 0;
+
+/// Hidden by default: matches a wider textbook definition.
+pub const LEVEL_NOTE: u32 = 1;
+/// A reviewer would want to look.
+pub const LEVEL_WARNING: u32 = 2;
+/// A reviewer would block the merge.
+pub const LEVEL_ERROR: u32 = 3;
+
+pub const STATUS_OK: i32 = 0;
+pub const STATUS_FAILED: i32 = 1;
+
+/// A rule and its documentation.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RuleRecord<'a> {
+    /// Lower-case letters, digits and hyphens.
+    pub id: Text<'a>,
+    /// One line.
+    pub summary: Text<'a>,
+    /// One or two sentences on how to fix a finding.
+    pub fix: Text<'a>,
+    /// Markdown. Its first paragraph stands alone as a description.
+    pub explanation: Text<'a>,
+    /// The highest level that the rule reports.
+    pub level: u32,
+}
+
+/// A step in the story of a finding.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EvidenceRecord<'a> {
+    pub function: Id,
+    pub value: Id,
+    /// 1 if this step, with the site, tells the flaw from others. Findings that agree on those places are merged.
+    pub identifies: u32,
+    pub message: Text<'a>,
+}
+
+/// A finding. The host copies it during `report`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct FindingRecord<'a> {
+    /// The size of this struct in the plugin's revision.
+    pub size: usize,
+    /// The id of one of the plugin's rules.
+    pub rule: Text<'a>,
+    pub level: u32,
+    /// A probability, or negative for none.
+    pub score: f32,
+    /// The site: a value that is not a constant. `NONE` in both stands for the whole contract.
+    pub function: Id,
+    pub value: Id,
+    pub message: Text<'a>,
+    /// In the order in which things happen.
+    pub evidence: Table<'a, EvidenceRecord<'a>>,
+}
+
+/// A named model input in row-major order. One of `floats` and `integers` holds its data.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TensorRecord<'a> {
+    pub name: Text<'a>,
+    pub shape: Table<'a, usize>,
+    pub floats: Table<'a, f32>,
+    pub integers: Table<'a, i32>,
+}
+
+/// A request to run an ONNX model.
+#[repr(C)]
+pub struct Inference<'a> {
+    /// The size of this struct in the plugin's revision.
+    pub size: usize,
+    /// The host loads `model` once for each name that a plugin uses.
+    pub name: Text<'a>,
+    pub model: Table<'a, u8>,
+    pub inputs: Table<'a, TensorRecord<'a>>,
+    /// The plugin's buffer for the model's first output, which must be exactly this long.
+    pub output: *mut f32,
+    pub output_len: usize,
+}
+
+/// The host's services. Use them only during `check`, from the thread that runs it, passing `context` first.
+/// The host keeps no pointer that it is given.
+#[repr(C)]
+pub struct HostTable {
+    /// The size of this struct in the host's revision.
+    pub size: usize,
+    pub context: *mut c_void,
+    pub report: unsafe extern "C" fn(context: *mut c_void, finding: &FindingRecord),
+    /// Says why `check` is about to fail.
+    pub fail: unsafe extern "C" fn(context: *mut c_void, reason: Text),
+    /// Returns a status. On failure the host has recorded the reason.
+    pub infer: unsafe extern "C" fn(context: *mut c_void, request: &Inference) -> i32,
+    /// An optional service by name, or null if the host lacks it.
+    pub extension: unsafe extern "C" fn(context: *mut c_void, name: Text) -> *const c_void,
+}
+
+/// What `evmgate_plugin_v1` returns. It and all that it points to last as long as the process: a library is never
+/// unloaded.
+#[repr(C)]
+pub struct PluginTable {
+    /// The size of this struct in the plugin's revision.
+    pub size: usize,
+    pub abi_version: u32,
+    pub abi_revision: u32,
+    pub name: Text<'static>,
+    pub version: Text<'static>,
+    pub rules: Table<'static, RuleRecord<'static>>,
+    /// Judges one contract and returns a status; any but `STATUS_OK` makes the run incomplete. It is called from
+    /// several threads at once and must not unwind.
+    pub check: Option<unsafe extern "C" fn(host: &HostTable, contract: &Contract) -> i32>,
+}
+
+/// The type of the one exported symbol, `evmgate_plugin_v1`.
+pub type PluginEntry = unsafe extern "C" fn() -> *const PluginTable;

@@ -1,0 +1,14 @@
+//! The boundary between evmgate and its detectors.
+//!
+//! [`abi`] is the C interface, from which `include/evmgate.h` is generated. A Rust plugin implements [`Detector`],
+//! reads lifted code through [`Contract`], [`Function`], [`Block`] and [`Value`], and ends with [`export_plugin!`].
+
+pub mod abi;
+pub mod op;
+mod query;
+mod sdk;
+
+pub use abi::{Contract, Function, Id, NONE, Variable};
+pub use query::{Access, Assumptions, Block, Call, Known, Run, StorageState, Stranger, Value};
+pub use ruint::aliases::U256;
+pub use sdk::{Detector, Error, Evidence, Finding, Host, Level, Rule, Tensor, plugin_table};

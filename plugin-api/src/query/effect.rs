@@ -1,0 +1,147 @@
+//! Storage accesses and calls.
+
+use super::Value;
+use crate::abi::AccessRecord;
+use crate::{Function, Id, NONE, U256, Variable, op};
+
+/// A read or write of persistent or transient storage.
+#[derive(Clone, Copy)]
+pub struct Access<'a> {
+    function: &'a Function<'a>,
+    record: &'a AccessRecord,
+}
+
+impl<'a> Access<'a> {
+    pub(super) fn new(function: &'a Function<'a>, id: Id) -> Self {
+        Self { function, record: function.accesses.at(id) }
+    }
+
+    /// The operation itself.
+    pub fn value(self) -> Value<'a> {
+        self.function.value(self.record.value)
+    }
+
+    pub fn slot(self) -> Value<'a> {
+        self.value().operand(0)
+    }
+
+    pub fn variable_id(self) -> Id {
+        self.record.variable
+    }
+
+    pub fn variable(self) -> &'a Variable<'a> {
+        self.function.variables.at(self.record.variable)
+    }
+
+    /// The bytes of the slot that are used or changed; bit 0 is the least significant byte.
+    pub fn bytes(self) -> u32 {
+        self.record.bytes
+    }
+
+    /// `bytes` as a mask over the slot's 256 bits.
+    pub fn mask(self) -> U256 {
+        U256::from_le_bytes::<32>(std::array::from_fn(|byte| if self.bytes() >> byte & 1 == 1 { 255 } else { 0 }))
+    }
+
+    pub fn keys(self) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
+        self.function.listed(self.record.keys)
+    }
+
+    pub fn is_write(self) -> bool {
+        self.record.stored != NONE
+    }
+
+    /// What a write puts into its bytes.
+    pub fn stored(self) -> Option<Value<'a>> {
+        self.is_write().then(|| self.function.value(self.record.stored))
+    }
+
+    /// Whether the two can touch the same bytes. They may be in different functions of one contract.
+    pub fn overlaps(self, other: Access) -> bool {
+        let distinct = |(a, b): (Value, Value)| a.is_constant() && b.is_constant() && a.id() != b.id();
+        self.variable_id() == other.variable_id()
+            && self.bytes() & other.bytes() != 0
+            && if self.variable().root == NONE {
+                self.function.id == other.function.id && self.slot().equals(other.slot())
+            } else {
+                !self.keys().zip(other.keys()).any(distinct)
+            }
+    }
+
+    /// Whether two accesses of one function overlap and have the same keys.
+    pub fn same_place(self, other: Access) -> bool {
+        self.overlaps(other) && self.keys().zip(other.keys()).all(|(a, b)| a.equals(b))
+    }
+}
+
+/// A call to another account.
+#[derive(Clone, Copy)]
+pub struct Call<'a>(Value<'a>);
+
+/// The gas that `transfer` and `send` pass on, too little for a storage write.
+const STIPEND: u64 = 2300;
+
+impl<'a> Call<'a> {
+    pub(super) fn new(value: Value<'a>) -> Self {
+        Self(value)
+    }
+
+    /// The operation itself, whose result is the success flag.
+    pub fn value(self) -> Value<'a> {
+        self.0
+    }
+
+    pub fn gas(self) -> Value<'a> {
+        self.0.operand(0)
+    }
+
+    pub fn target(self) -> Value<'a> {
+        self.0.operand(1)
+    }
+
+    pub fn ether(self) -> Value<'a> {
+        self.0.operand(2)
+    }
+
+    pub fn sends_ether(self) -> bool {
+        !self.ether().is_zero()
+    }
+
+    pub fn input_size(self) -> Value<'a> {
+        self.0.operand(3)
+    }
+
+    pub fn selector(self) -> Option<u32> {
+        self.0.selector()
+    }
+
+    /// The words of the input after any selector. The last may stand for all the rest.
+    pub fn arguments(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.0.operands().skip(4)
+    }
+
+    pub fn is_static(self) -> bool {
+        self.0.op() == op::STATICCALL
+    }
+
+    /// Whether the target's code runs on this contract's storage.
+    pub fn is_delegated(self) -> bool {
+        matches!(self.0.op(), op::DELEGATECALL | op::CALLCODE)
+    }
+
+    pub fn is_precompile(self) -> bool {
+        matches!(self.target().small(), Some(1..=0x11 | 0x100))
+    }
+
+    /// Whether the callee gets no more gas than the stipend.
+    pub fn has_only_stipend(self) -> bool {
+        fn bounded(gas: Value, depth: u32) -> bool {
+            match (gas.op(), gas.with_constant()) {
+                (op::MUL, Some((flag, most))) => flag.op() == op::ISZERO && most <= U256::from(STIPEND),
+                (op::PHI, _) => depth > 0 && gas.operands().all(|choice| bounded(choice, depth - 1)),
+                _ => gas.small().is_some_and(|gas| gas <= STIPEND),
+            }
+        }
+        bounded(self.gas(), 2)
+    }
+}

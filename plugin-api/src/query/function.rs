@@ -1,0 +1,111 @@
+//! Contracts, functions and variables.
+
+use super::{Access, Block, Call, Value};
+use crate::abi::{self, Span, Use};
+use crate::{Contract, Function, Id, NONE, Variable};
+
+impl<'a> Contract<'a> {
+    /// The functions that can be called after deployment.
+    pub fn entry_points(&self) -> impl Iterator<Item = &'a Function<'a>> + Clone + use<'a> {
+        self.functions.iter().filter(|function| function.kind != abi::FUNCTION_CONSTRUCTOR)
+    }
+
+    pub fn access(&self, place: &Use) -> Access<'a> {
+        self.functions.at(place.function).access(place.access)
+    }
+}
+
+impl Variable<'_> {
+    /// Whether it is one slot at a known place.
+    pub fn is_scalar(&self) -> bool {
+        self.root != NONE && self.path.is_empty()
+    }
+}
+
+impl<'a> Function<'a> {
+    /// Whether any of these `FUNCTION_*` bits is set.
+    pub fn is(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    pub fn value(&'a self, id: Id) -> Value<'a> {
+        Value::new(self, id)
+    }
+
+    pub fn block(&'a self, id: Id) -> Block<'a> {
+        Block::new(self, id)
+    }
+
+    pub fn access(&'a self, id: Id) -> Access<'a> {
+        Access::new(self, id)
+    }
+
+    /// Every operation, in block order.
+    pub fn all_values(&'a self) -> impl DoubleEndedIterator<Item = Value<'a>> + Clone {
+        (0..self.values.len() as Id).map(|id| self.value(id))
+    }
+
+    pub fn all_blocks(&'a self) -> impl DoubleEndedIterator<Item = Block<'a>> + Clone {
+        (0..self.blocks.len() as Id).map(|id| self.block(id))
+    }
+
+    /// The reads and writes that matter: those that touch some bytes, on paths that can succeed.
+    pub fn live_accesses(&'a self) -> impl DoubleEndedIterator<Item = Access<'a>> + Clone {
+        let all = (0..self.accesses.len() as Id).map(|id| self.access(id));
+        all.filter(|access| access.bytes() != 0 && !access.value().block().reverts())
+    }
+
+    pub fn reads(&'a self) -> impl DoubleEndedIterator<Item = Access<'a>> + Clone {
+        self.live_accesses().filter(|access| !access.is_write())
+    }
+
+    pub fn writes(&'a self) -> impl DoubleEndedIterator<Item = Access<'a>> + Clone {
+        self.live_accesses().filter(|access| access.is_write())
+    }
+
+    /// Calls to other contracts, on paths that can succeed. Inlined library calls are left out.
+    pub fn calls(&'a self) -> impl DoubleEndedIterator<Item = Call<'a>> + Clone {
+        self.all_values().filter_map(Value::as_call).filter(|call| !call.value().block().reverts())
+    }
+
+    /// The arguments of an internal call.
+    pub fn frame_arguments(&'a self, frame: Id) -> impl ExactSizeIterator<Item = Value<'a>> {
+        self.listed(self.frames.at(frame).arguments)
+    }
+
+    pub(super) fn listed(
+        &'a self,
+        span: Span,
+    ) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
+        self.operands.as_slice()[span.range()].iter().map(|&id| self.value(id))
+    }
+
+    /// For each value, whether it is computed from one that `seed` accepts, along the edges that `follow` accepts.
+    /// `follow` gets the user and the operand.
+    pub fn flow_from(&'a self, seed: impl Fn(Value) -> bool, follow: impl Fn(Value, Value) -> bool) -> Vec<bool> {
+        let mut reached: Vec<bool> = self.all_values().map(seed).collect();
+        let mut first = reached.iter().position(|&seeded| seeded);
+        while let Some(start) = first.take() {
+            let mut waiting = Vec::new();
+            for value in (start as Id..reached.len() as Id).map(|id| self.value(id)) {
+                if !reached[value.index()] {
+                    reached[value.index()] = value.operands().any(|of| of.is_in(&reached) && follow(value, of));
+                }
+            }
+            // Only a loop's phi can use a value that comes after it.
+            for header in self.all_blocks().filter(|block| block.is_loop_header()) {
+                let unreached = header.phis().filter(|phi| !phi.is_in(&reached));
+                waiting.extend(unreached.filter(|&phi| phi.operands().any(|of| of.is_in(&reached) && follow(phi, of))));
+            }
+            first = waiting.first().map(|phi| phi.index());
+            waiting.iter().for_each(|phi| reached[phi.index()] = true);
+        }
+        reached
+    }
+}
+
+impl Span {
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+}

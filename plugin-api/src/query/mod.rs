@@ -1,0 +1,16 @@
+//! Safe queries over lifted code, shared by the lifter and by detectors.
+
+mod block;
+mod effect;
+mod function;
+mod known;
+mod run;
+mod stranger;
+mod value;
+
+pub use block::Block;
+pub use effect::{Access, Call};
+pub use known::Known;
+pub use run::{Assumptions, Run, StorageState};
+pub use stranger::Stranger;
+pub use value::Value;

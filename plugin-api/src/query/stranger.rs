@@ -1,0 +1,89 @@
+//! The assumption that an address has no privileges.
+
+use super::{Assumptions, Call, Known, Run, StorageState, Value};
+use crate::abi::{self, FROM_CHOICE, REACH_ANYONE, REACH_LISTED, REACH_SIGNED};
+use crate::op;
+
+/// `balanceOf(address)`, `balanceOf(address,uint256)`, `allowance` and `isApprovedForAll`: anyone can pass these.
+const HOLDER_QUERIES: [u32; 4] = [0x70a0_8231, 0x00fd_d58e, 0xdd62_ed3e, 0xe985_e9c5];
+
+/// Assumes that an address equals no trusted one, is in no list that only the privileged can change, and that no
+/// trusted contract vouches for it.
+#[derive(Clone, Copy)]
+pub struct Stranger<'a> {
+    /// `None` for the caller.
+    address: Option<Value<'a>>,
+    /// The privileges that it has after all, as a `REACH_*` value.
+    standing: u16,
+}
+
+impl<'a> Stranger<'a> {
+    pub fn caller(standing: u16) -> Self {
+        Self { address: None, standing }
+    }
+
+    /// Whether the code gets to `site` only after it has checked `address` against something trusted.
+    pub fn is_vetted(address: Value<'a>, site: Value<'a>) -> bool {
+        let stranger = Self { address: Some(address.uncast()), standing: REACH_SIGNED };
+        !Run::new(site.function(), &StorageState::default(), &stranger).reaches(site.block())
+    }
+
+    fn is_subject(&self, value: Value, depth: u32) -> bool {
+        let value = value.uncast();
+        let itself = match self.address {
+            Some(address) => address.equals(value),
+            None if self.standing == REACH_ANYONE && is_signer(value) => true,
+            None => matches!(value.op(), op::CALLER | op::ORIGIN),
+        };
+        // Meta-transactions choose between the caller and a suffix; assembly packs addresses with a seed.
+        let wraps = matches!(value.op(), op::PHI | op::BLEND | op::MLOAD | op::OR);
+        itself || wraps && depth > 0 && value.inputs().any(|input| self.is_subject(input, depth - 1))
+    }
+
+    fn is_authority(&self, value: Value) -> bool {
+        let held_by_many = || value.reads().any(|read| read.keys().any(|key| !key.is_constant()));
+        !value.comes_from(FROM_CHOICE) && (self.standing < REACH_LISTED || !held_by_many())
+    }
+
+    fn compares_with_authority(&self, value: Value) -> bool {
+        let (left, right) = (value.operand(0), value.operand(1));
+        let differ = |a: Value, b: Value| a.comes_from(FROM_CHOICE) && self.is_subject(a, 3) && self.is_authority(b);
+        differ(left, right) || differ(right, left)
+    }
+
+    fn asks_authority(&self, call: Call) -> bool {
+        self.standing < REACH_LISTED
+            && !call.is_precompile()
+            && !call.target().comes_from(FROM_CHOICE)
+            && call.selector().is_some_and(|selector| !HOLDER_QUERIES.contains(&selector))
+            && call.arguments().any(|argument| self.is_subject(argument, 1))
+    }
+}
+
+fn is_signer(value: Value) -> bool {
+    value.result_of().is_some_and(|call| call.target().small() == Some(1))
+}
+
+impl Assumptions for Stranger<'_> {
+    #[inline]
+    fn assume(&self, value: Value) -> Option<Known> {
+        match value.op() {
+            op::EQ => self.compares_with_authority(value).then_some(Known::ZERO),
+            op::SUB | op::XOR => self.compares_with_authority(value).then_some(Known::NON_ZERO),
+            op::SLOAD if self.standing < REACH_LISTED => {
+                let read = value.as_access()?;
+                let closed = read.variable().open_bytes & read.bytes() == 0;
+                (closed && read.keys().any(|key| self.is_subject(key, 3))).then_some(Known::ZERO)
+            }
+            op::RESULT if value.is(abi::VALUE_BOOLEAN) && value.detail() == 0 => {
+                let call = value.result_of()?;
+                (call.is_static() && self.asks_authority(call)).then_some(Known::ZERO)
+            }
+            // A check that returns nothing can only revert.
+            op::STATICCALL if !value.is(abi::VALUE_RESULT_USED) => {
+                self.asks_authority(value.as_call()?).then_some(Known::ZERO)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Values and their data flow.
+
+use rustc_hash::FxHashSet;
+
+use super::{Access, Block, Call};
+use crate::abi::{self, CONSTANT, ValueRecord};
+use crate::{Function, Id, NONE, U256, op};
+
+/// A constant, or the result of an operation.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    function: &'a Function<'a>,
+    id: Id,
+}
+
+impl PartialEq for Value<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.function.id == other.function.id
+    }
+}
+
+/// What a constant answers when asked about its operation.
+const CONSTANT_RECORD: ValueRecord = ValueRecord {
+    op: op::PUSH32,
+    flags: 0,
+    sources: 0,
+    same_as: NONE,
+    block: 0,
+    pc: 0,
+    operands: abi::Span { start: 0, len: 0 },
+    detail: NONE,
+};
+
+impl<'a> Value<'a> {
+    pub(super) fn new(function: &'a Function<'a>, id: Id) -> Self {
+        Self { function, id }
+    }
+
+    #[inline]
+    fn record(self) -> &'a ValueRecord {
+        if self.is_constant() { &CONSTANT_RECORD } else { self.function.values.at(self.id) }
+    }
+
+    pub fn id(self) -> Id {
+        self.id
+    }
+
+    /// Its place in a list with one item per operation. A constant lies past the end of any such list.
+    pub fn index(self) -> usize {
+        self.id as usize
+    }
+
+    /// Whether it is marked in a list with one item per operation.
+    pub fn is_in(self, marks: &[bool]) -> bool {
+        marks.get(self.index()) == Some(&true)
+    }
+
+    pub fn function(self) -> &'a Function<'a> {
+        self.function
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.id & CONSTANT != 0
+    }
+
+    #[inline]
+    pub fn constant(self) -> Option<U256> {
+        self.is_constant().then(|| U256::from_limbs(self.function.constants.at(self.id & !CONSTANT).limbs))
+    }
+
+    /// The constant, if it fits in 64 bits.
+    pub fn small(self) -> Option<u64> {
+        self.constant()?.try_into().ok()
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.small() == Some(0)
+    }
+
+    #[inline]
+    pub fn op(self) -> u16 {
+        self.record().op
+    }
+
+    pub fn pc(self) -> u32 {
+        self.record().pc
+    }
+
+    pub fn detail(self) -> u32 {
+        self.record().detail
+    }
+
+    pub fn block(self) -> Block<'a> {
+        self.function.block(self.record().block)
+    }
+
+    /// Whether any of these `VALUE_*` bits is set.
+    pub fn is(self, flags: u16) -> bool {
+        self.record().flags & flags != 0
+    }
+
+    /// Its `FROM_*` bits.
+    pub fn sources(self) -> u32 {
+        self.record().sources
+    }
+
+    /// Whether it is computed from any of these `FROM_*` sources.
+    pub fn comes_from(self, sources: u32) -> bool {
+        self.sources() & sources != 0
+    }
+
+    /// An id shared by the values of this function that are computed in the same way.
+    pub fn class(self) -> Id {
+        if self.is_constant() { self.id } else { self.record().same_as }
+    }
+
+    /// The selector that a call's or a revert's data starts with.
+    pub fn selector(self) -> Option<u32> {
+        self.is(abi::VALUE_HAS_SELECTOR).then(|| self.detail())
+    }
+
+    #[inline]
+    pub fn operands(self) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
+        self.function.listed(self.record().operands)
+    }
+
+    /// Panics if there is no such operand.
+    pub fn operand(self, index: usize) -> Value<'a> {
+        self.operands().nth(index).expect("the operation has this operand")
+    }
+
+    /// The operands whose contents end up in the result, as opposed to those that only say where to look.
+    pub fn inputs(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        let addressing = match self.op() {
+            op::MLOAD => 1,
+            op::PHI | op::BLEND | op::KECCAK256 | op::INTERNAL_CALL | op::BLOCKHASH => 0,
+            op::RESULT if self.operand(0).computes_from_input() => 0,
+            op if op::is_call(op) && self.computes_from_input() => 4,
+            op if op::is_pure(op) => 0,
+            _ => usize::MAX,
+        };
+        self.operands().skip(addressing)
+    }
+
+    fn computes_from_input(self) -> bool {
+        self.op() == op::INTERNAL_CALL || self.as_call().is_some_and(Call::is_precompile)
+    }
+
+    pub fn as_call(self) -> Option<Call<'a>> {
+        (op::is_call(self.op()) && !self.is(abi::VALUE_INLINED)).then(|| Call::new(self))
+    }
+
+    pub fn as_access(self) -> Option<Access<'a>> {
+        matches!(self.op(), op::SLOAD | op::SSTORE | op::TLOAD | op::TSTORE)
+            .then(|| self.function.access(self.detail()))
+    }
+
+    /// The call whose return data this is.
+    pub fn result_of(self) -> Option<Call<'a>> {
+        if self.op() == op::RESULT { self.operand(0).as_call() } else { None }
+    }
+
+    /// For an operation on one constant and one other value, those two.
+    pub fn with_constant(self) -> Option<(Value<'a>, U256)> {
+        if !op::is_pure(self.op()) || self.operands().len() != 2 {
+            return None;
+        }
+        let (left, right) = (self.operand(0), self.operand(1));
+        left.constant().map(|word| (right, word)).or_else(|| Some((left, right.constant()?)))
+    }
+
+    /// The value beneath casts and packing: masks, and shifts by whole bytes.
+    pub fn uncast(self) -> Value<'a> {
+        let mut value = self;
+        loop {
+            value = match (value.op(), value.with_constant()) {
+                (op::AND, Some((inner, mask))) if mask.to_le_bytes::<32>().iter().all(|b| matches!(b, 0 | 255)) => {
+                    inner
+                }
+                (op::SHL | op::SHR | op::SAR, Some((inner, count)))
+                    if value.operand(0).is_constant() && count.byte(0) % 8 == 0 =>
+                {
+                    inner
+                }
+                (op::SIGNEXTEND, Some((inner, _))) => inner,
+                (op::MUL | op::DIV, Some((inner, scale))) if inner == value.operand(0) || value.op() == op::MUL => {
+                    if !scale.is_power_of_two() || scale.trailing_zeros() % 8 != 0 {
+                        return value;
+                    }
+                    inner
+                }
+                _ => return value,
+            };
+        }
+    }
+
+    /// The value beneath any negations, and whether this one is true when that one is.
+    pub fn unnegated(self) -> (Value<'a>, bool) {
+        let (mut value, mut same) = (self, true);
+        while value.op() == op::ISZERO {
+            (value, same) = (value.operand(0), !same);
+        }
+        (value, same)
+    }
+
+    /// Whether two values of one function are equal as long as storage does not change between them.
+    pub fn equals(self, other: Value) -> bool {
+        self.equals_within(other, 6)
+    }
+
+    fn equals_within(self, other: Value, depth: u32) -> bool {
+        let (left, right) = (self.uncast(), other.uncast());
+        let is_read = matches!(left.op(), op::SLOAD | op::TLOAD);
+        if is_read && self.cast_shift() != other.cast_shift() {
+            return false;
+        }
+        let repeatable =
+            is_read || op::is_pure(left.op()) || matches!(left.op(), op::KECCAK256 | op::CALLDATALOAD | op::MLOAD);
+        left.class() == right.class()
+            || depth > 0
+                && repeatable
+                && (left.op(), left.operands().len()) == (right.op(), right.operands().len())
+                && left.operands().len() <= 3
+                && left.operands().zip(right.operands()).all(|(a, b)| a.equals_within(b, depth - 1))
+    }
+
+    /// How far right `uncast` was shifted to make this value, which tells the fields of a packed slot apart.
+    pub fn cast_shift(self) -> i32 {
+        let (mut value, inner, mut shift) = (self, self.uncast(), 0);
+        while let Some((next, word)) = value.with_constant().filter(|_| value != inner) {
+            shift += match value.op() {
+                op::SHR | op::SAR => i32::from(word.byte(0)),
+                op::SHL => -i32::from(word.byte(0)),
+                op::DIV => word.trailing_zeros() as i32,
+                op::MUL => -(word.trailing_zeros() as i32),
+                _ => 0,
+            };
+            value = next;
+        }
+        shift
+    }
+
+    /// This value and all that it is computed from, going only through values that `descend` accepts.
+    pub fn slice(self, descend: impl Fn(Value<'a>) -> bool) -> Vec<Value<'a>> {
+        let (mut found, mut seen) = (vec![self], FxHashSet::from_iter([self.id]));
+        let mut next = 0;
+        while let Some(&value) = found.get(next) {
+            if descend(value) {
+                found.extend(value.inputs().filter(|input| !input.is_constant() && seen.insert(input.id)));
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// The storage reads that it is computed from.
+    pub fn reads(self) -> impl Iterator<Item = Access<'a>> {
+        self.slice(|value| value.comes_from(abi::FROM_STORAGE)).into_iter().filter_map(Value::as_access)
+    }
+}

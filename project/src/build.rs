@@ -1,0 +1,46 @@
+//! Runs a project's own build.
+
+use std::io::ErrorKind;
+use std::process::Stdio;
+
+use crate::toolchain::Toolchain;
+use crate::{Options, Problem};
+
+const SHOWN_LINES: usize = 40;
+
+pub enum Failure {
+    ToolMissing(Problem),
+    Failed(Problem),
+}
+
+pub fn run(toolchain: &dyn Toolchain, options: &Options) -> Result<(), Failure> {
+    let (root, name) = (&toolchain.layout().root, toolchain.build_command_name());
+    let mut command = toolchain.build_command().map_err(Failure::ToolMissing)?;
+    command.current_dir(root).env("NO_COLOR", "1").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let cannot_run = |error: std::io::Error| {
+        let program = name.split(' ').next().unwrap_or(name);
+        let problem = Problem::new(
+            root,
+            format!("cannot run `{name}`: {error}"),
+            format!("install {program} and put it on PATH"),
+        );
+        if error.kind() == ErrorKind::NotFound { Failure::ToolMissing(problem) } else { Failure::Failed(problem) }
+    };
+    let child = command.spawn().map_err(cannot_run)?;
+    (options.on_build)(name, root);
+    let output = child.wait_with_output().map_err(cannot_run)?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let text =
+        String::from_utf8_lossy(if output.stderr.trim_ascii().is_empty() { &output.stdout } else { &output.stderr });
+    // Warnings can come first and run long.
+    let errors = text.lines().skip_while(|line| !line.contains("Error"));
+    let lines: Vec<&str> = if text.contains("Error") { errors.collect() } else { text.lines().collect() };
+    let cause = format!(
+        "`{name}` failed ({}):\n{}",
+        output.status,
+        lines[..lines.len().min(SHOWN_LINES)].join("\n").trim_end()
+    );
+    Err(Failure::Failed(Problem::new(root, cause, format!("make `{name}` pass, then run evmgate again"))))
+}

@@ -1,0 +1,84 @@
+//! Reading files, and the table of source texts.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use serde::Deserialize;
+
+use crate::{Problem, SourceFile};
+
+/// Resolves `.` and `..` without following links, so that paths stay as the project spells them.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components().filter(|&component| component != Component::CurDir) {
+        if component != Component::ParentDir || !normal.pop() {
+            normal.push(component);
+        }
+    }
+    normal
+}
+
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+pub fn read_text(path: &Path) -> Result<String, Problem> {
+    let help = "check that the file exists, is readable and is UTF-8 text";
+    std::fs::read_to_string(path).map_err(|error| Problem::new(path, format!("cannot read it: {error}"), help))
+}
+
+/// Parses a file that a build tool wrote.
+pub fn parse_json<'a, T: Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, Problem> {
+    serde_json::from_str(without_bom(text)).map_err(|error| {
+        let cause = if error.is_eof() { "the file is cut off" } else { "the file is damaged, or is no build artifact" };
+        Problem::new(path, format!("{cause}: {error}"), "delete it and build the project again")
+    })
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Computes one value for each path, however many threads ask.
+pub struct PerPath<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<T>>>>>);
+
+impl<T> Default for PerPath<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> PerPath<T> {
+    pub fn get(&self, path: &Path, compute: impl FnOnce() -> T) -> Arc<T> {
+        let cell = Arc::clone(lock(&self.0).entry(path.to_owned()).or_default());
+        Arc::clone(cell.get_or_init(|| Arc::new(compute())))
+    }
+}
+
+/// The source files that contracts refer to. One path can have two texts, which differ in their line ends.
+#[derive(Default)]
+pub struct Files(Mutex<(Vec<SourceFile>, HashMap<PathBuf, Vec<usize>>)>);
+
+impl Files {
+    pub fn add(&self, path: &Path, text: &str, is_owned: bool, is_in_scope: bool) -> usize {
+        let (list, by_path) = &mut *lock(&self.0);
+        let versions = by_path.entry(path.to_owned()).or_default();
+        let is_same = |file: &SourceFile| {
+            (file.text.len(), file.is_owned, file.is_in_scope) == (text.len(), is_owned, is_in_scope)
+        };
+        versions.iter().copied().find(|&index| is_same(&list[index])).unwrap_or_else(|| {
+            versions.push(list.len());
+            list.push(SourceFile { path: path.to_owned(), text: text.to_owned(), is_owned, is_in_scope });
+            list.len() - 1
+        })
+    }
+
+    pub fn into_list(self) -> Vec<SourceFile> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).0
+    }
+}

@@ -1,0 +1,95 @@
+//! Which artifact files belong to which contract.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use walkdir::WalkDir;
+
+use super::ArtifactJson;
+use super::config::Config;
+use crate::files::{has_extension, normalize, parse_json, read_text};
+
+pub struct Entry {
+    pub path: PathBuf,
+    pub build_id: Option<String>,
+    pub flavour: String,
+}
+
+#[derive(Default)]
+pub struct Index {
+    /// By source file and contract name.
+    pub entries: HashMap<(PathBuf, String), Vec<Entry>>,
+    /// Without the cache, an entry may be left over from an earlier build.
+    pub is_from_cache: bool,
+}
+
+#[derive(Deserialize)]
+struct Cache {
+    paths: CachePaths,
+    files: HashMap<String, CachedFile>,
+}
+
+#[derive(Deserialize)]
+struct CachePaths {
+    artifacts: PathBuf,
+}
+
+/// Contract, then compiler version, then compiler profile.
+#[derive(Deserialize)]
+struct CachedFile {
+    artifacts: HashMap<String, BTreeMap<String, BTreeMap<String, CachedArtifact>>>,
+}
+
+#[derive(Deserialize)]
+struct CachedArtifact {
+    path: PathBuf,
+    build_id: String,
+}
+
+impl Index {
+    pub fn load(config: &Config) -> Self {
+        Self::from_cache(config).unwrap_or_else(|| Self::from_folder(config))
+    }
+
+    /// The cache lists the live artifacts, but only those of the profile that was built last.
+    fn from_cache(config: &Config) -> Option<Self> {
+        let (root, out) = (&config.layout.root, &config.layout.artifacts);
+        let cache: Cache = parse_json(&config.cache, &read_text(&config.cache).ok()?).ok()?;
+        if normalize(&root.join(cache.paths.artifacts)) != *out {
+            return None;
+        }
+        let mut index = Self { is_from_cache: true, ..Self::default() };
+        for (source, file) in cache.files {
+            for (name, versions) in file.artifacts {
+                let entries = index.entries.entry((normalize(&root.join(&source)), name)).or_default();
+                for (version, profiles) in versions {
+                    entries.extend(profiles.into_iter().map(|(profile, artifact)| Entry {
+                        path: normalize(&out.join(artifact.path)),
+                        build_id: Some(artifact.build_id),
+                        flavour: format!("{version} {profile}"),
+                    }));
+                }
+            }
+        }
+        Some(index)
+    }
+
+    fn from_folder(config: &Config) -> Self {
+        let walk = WalkDir::new(&config.layout.artifacts).sort_by_file_name().into_iter();
+        let paths =
+            walk.filter_entry(|entry| entry.path() != config.build_info).flatten().map(|entry| entry.into_path());
+        let paths: Vec<PathBuf> = paths.filter(|path| has_extension(path, &["json"])).collect();
+        let owner = |path: &Path| {
+            let artifact: ArtifactJson = parse_json(path, &read_text(path).ok()?).ok()?;
+            let (source, name) = artifact.metadata?.settings.compilation_target.into_iter().next()?;
+            Some((normalize(&config.layout.root.join(source)), name))
+        };
+        let mut index = Self::default();
+        for (owner, path) in paths.into_par_iter().filter_map(|path| Some((owner(&path)?, path))).collect::<Vec<_>>() {
+            index.entries.entry(owner).or_default().push(Entry { path, build_id: None, flavour: String::new() });
+        }
+        index
+    }
+}

@@ -1,0 +1,89 @@
+//! What discovery returns.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Discovery {
+    /// The contracts to check.
+    pub contracts: Vec<Contract>,
+    /// Every source file that the contracts refer to, in no fixed order.
+    pub files: Vec<SourceFile>,
+    pub skipped: Vec<Skipped>,
+    /// Source files in scope whose code is in no checked bytecode.
+    pub unreached: Vec<PathBuf>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Contract {
+    /// Empty for bare bytecode.
+    pub name: String,
+    /// Its source file, or else the file that the code came from, as an index into `files`.
+    pub file: usize,
+    /// The bytes of that file that hold its name.
+    pub name_range: (u32, u32),
+    /// Runtime code, unless `may_be_creation`.
+    pub runtime: Code,
+    pub may_be_creation: bool,
+    pub creation: Option<Code>,
+    /// What the codes' `links` refer to; `None` where a library's code is not at hand.
+    pub libraries: Vec<Option<Code>>,
+    pub signatures: Vec<(u32, String)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Code {
+    /// With zeros for library addresses that are not linked yet.
+    pub bytes: Vec<u8>,
+    /// Byte offset and identity of each use of an immutable.
+    pub immutables: Vec<(u32, u32)>,
+    /// Byte offset of each library address, and the library's index.
+    pub links: Vec<(u32, u32)>,
+    /// solc's compressed form; empty if there is none.
+    pub source_map: String,
+    /// The map's source ids, each with an index into `files`.
+    pub sources: Vec<(i32, usize)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SourceFile {
+    /// Absolute, or `-` for standard input.
+    pub path: PathBuf,
+    /// As the compiler saw it. Empty for a file of bytecode.
+    pub text: String,
+    /// Whether it is the project's own code rather than a dependency, test, script or mock.
+    pub is_owned: bool,
+    /// Whether the user asked about it.
+    pub is_in_scope: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Skipped {
+    pub path: PathBuf,
+    /// Empty for a whole file or folder.
+    pub name: String,
+    pub reason: String,
+}
+
+/// Something that keeps the check from being complete.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Problem {
+    pub path: PathBuf,
+    pub cause: String,
+    pub help: String,
+}
+
+impl Problem {
+    pub fn new(path: &Path, cause: impl Display, help: impl Display) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string(), help: help.to_string() }
+    }
+}
+
+impl Skipped {
+    pub(crate) fn new(path: &Path, name: &str, reason: &str) -> Self {
+        Self { path: path.to_owned(), name: name.to_owned(), reason: reason.to_owned() }
+    }
+}
