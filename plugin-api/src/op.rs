@@ -73,8 +73,9 @@ pub const fn is_pure(op: u16) -> bool {
     matches!(op, ADD..=SIGNEXTEND | LT..=CLZ)
 }
 
+/// Whether the operation runs other code: a call or a creation.
 pub const fn is_call(op: u16) -> bool {
-    matches!(op, CALL | CALLCODE | DELEGATECALL | STATICCALL)
+    matches!(op, CALL | CALLCODE | DELEGATECALL | STATICCALL | CREATE | CREATE2)
 }
 
 /// Whether the operation can change anything that outlasts the call.

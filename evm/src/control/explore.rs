@@ -1,7 +1,6 @@
 //! Builds a function's flow graph. A node is a basic block together with the return addresses on the stack, so
 //! every internal call is inlined and every return has one target.
 
-use std::collections::hash_map::Entry as Slot;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -10,13 +9,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::Entry;
-use super::labels::{CALLER, DATA, Labels};
+use super::callees::{Shared, Summary};
+use super::labels::{CALLER, CALLER_ITEMS, DATA, Labels};
 use crate::code::{Code, PUSH, halts};
 use crate::words::ZERO;
 
 /// When widening, a callee without effects stays a call if inlining it takes more nodes than this.
 const LARGEST_INLINED: usize = 48;
-const DEEPEST_SUMMARY: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -67,26 +66,8 @@ struct Frame {
     base: u32,
 }
 
-/// What a function does when explored on its own.
-#[derive(Clone, Copy)]
-struct Summary {
-    results: u32,
-    has_effects: bool,
-    nodes: usize,
-}
-
-struct Shared<'a> {
-    code: &'a Code<'a>,
-    widen: bool,
-    /// Instructions and stack items that may still be processed.
-    budget: &'a mut usize,
-    summaries: FxHashMap<(u32, usize), Option<Summary>>,
-    pointer_targets: Option<Vec<u32>>,
-    nesting: usize,
-}
-
 #[derive(Default)]
-struct Explorer {
+pub(super) struct Explorer {
     nodes: Vec<Node>,
     stacks: Vec<u32>,
     by_hash: FxHashMap<u64, u32>,
@@ -97,12 +78,11 @@ struct Explorer {
     results: FxHashMap<u32, u32>,
     /// Set when exploring a function on its own.
     summary: Option<Summary>,
-    returned: bool,
 }
 
 /// `None` if the budget runs out. With `widen`, large callees without effects are not inlined.
 pub fn explore(code: &Code, entry: &Entry, widen: bool, budget: &mut usize) -> Option<Graph> {
-    let mut shared = Shared { code, widen, budget, summaries: FxHashMap::default(), pointer_targets: None, nesting: 0 };
+    let mut shared = Shared::new(code, widen, budget);
     let mut explorer = Explorer::default();
     explorer.run(&mut shared, Some(entry), 0, &Labels::default())?;
     Some(Graph { nodes: explorer.nodes })
@@ -122,9 +102,7 @@ fn settled_test(code: &Code, from: u32, to: u32) -> Option<u32> {
         [before @ .., dup, not, target, jump]
             if (dup.op, not.op, target.label, jump.op) == (op::DUP1, op::ISZERO, to, op::JUMPI)
                 && to != from + 1
-                && before.iter().any(|instruction| {
-                    op::is_call(instruction.op) || matches!(instruction.op, op::CREATE | op::CREATE2)
-                }) =>
+                && before.iter().any(|instruction| op::is_call(instruction.op)) =>
         {
             false
         }
@@ -137,61 +115,18 @@ fn settled_test(code: &Code, from: u32, to: u32) -> Option<u32> {
     })
 }
 
-impl Shared<'_> {
-    /// `None` unless the block starts a function with this many arguments.
-    fn summary(&mut self, entry: u32, arguments: usize) -> Option<Summary> {
-        match self.summaries.entry((entry, arguments)) {
-            Slot::Occupied(known) => return *known.get(),
-            Slot::Vacant(_) if self.nesting >= DEEPEST_SUMMARY => return None,
-            Slot::Vacant(slot) => slot.insert(None),
-        };
-        let mut labels = Labels { stack: vec![DATA; arguments + 1], spilled: Vec::new() };
-        labels.stack[0] = CALLER;
-        let mut explorer =
-            Explorer { summary: Some(Summary { results: 0, has_effects: false, nodes: 0 }), ..Explorer::default() };
-        self.nesting += 1;
-        let finished = explorer.run(self, None, entry, &labels);
-        self.nesting -= 1;
-        let sound =
-            explorer.returned && explorer.nodes.iter().all(|node| !matches!(node.exit, Exit::Unresolved | Exit::Fault));
-        let summary = finished.and(explorer.summary).filter(|_| sound);
-        let summary =
-            summary.map(|summary| Summary { nodes: summary.nodes.saturating_add(explorer.nodes.len()), ..summary });
-        self.summaries.insert((entry, arguments), summary);
-        summary
-    }
-
-    /// The functions that a pointer from memory or storage can name: those whose address is taken and not jumped
-    /// to, here or in the constructor.
-    fn pointer_targets(&mut self, arguments: usize) -> SmallVec<[u32; 2]> {
-        let code = self.code;
-        let candidates = self.pointer_targets.get_or_insert_with(|| {
-            let (mut pushed, mut taken) = (vec![false; code.blocks.len()], vec![false; code.blocks.len()]);
-            for pair in code.instructions.windows(2).filter(|pair| pair[0].op == PUSH && pair[0].label != NONE) {
-                pushed[pair[0].label as usize] = true;
-                taken[pair[0].label as usize] |= !matches!(pair[1].op, op::JUMP | op::JUMPI);
-            }
-            let may_start_function = |&block: &u32| {
-                let before = code.last(block - 1).op;
-                code.block(block)[0].op == op::JUMPDEST
-                    && (halts(before) || before == op::JUMP)
-                    && (taken[block as usize] || !pushed[block as usize])
-            };
-            (1..code.blocks.len() as u32).filter(may_start_function).collect()
-        });
-        let candidates = candidates.clone();
-        let follows_call = |block: u32| code.pushed_target(block - 1).is_some() && code.last(block - 1).op == op::JUMP;
-        let mut fitting = |returns: bool| -> SmallVec<[u32; 2]> {
-            let candidates = candidates.iter().copied().filter(|&block| follows_call(block) == returns);
-            candidates.filter(|&block| self.summary(block, arguments).is_some()).collect()
-        };
-        // A block after a direct jump is nearly always a return site.
-        let likely = fitting(false);
-        if likely.is_empty() { fitting(true) } else { likely }
-    }
-}
-
 impl Explorer {
+    /// Explores the function at `entry` without a caller. `None` if the budget runs out.
+    pub(super) fn summarize(shared: &mut Shared, entry: u32) -> Option<Summary> {
+        let labels = Labels { stack: (CALLER..DATA).rev().collect(), spilled: Vec::new() };
+        let mut explorer = Self { summary: Some(Summary::new(entry)), ..Self::default() };
+        explorer.run(shared, None, entry, &labels)?;
+        let mut summary = explorer.summary?;
+        summary.is_whole &= explorer.nodes.iter().all(|node| !matches!(node.exit, Exit::Unresolved | Exit::Fault));
+        summary.nodes = summary.nodes.saturating_add(explorer.nodes.len());
+        Some(summary)
+    }
+
     fn run(&mut self, shared: &mut Shared, entry: Option<&Entry>, start: u32, labels: &Labels) -> Option<()> {
         self.frames.push(Frame { parent: NONE, depth: 0, entry: NONE, call_block: NONE, returns_to: DATA, base: 0 });
         self.node(shared.code, start, 0, labels);
@@ -310,9 +245,8 @@ impl Explorer {
 
     fn jump(&mut self, shared: &mut Shared, id: u32, target: u32, labels: &mut Labels) {
         let (code, block) = (shared.code, self.nodes[id as usize].block);
-        if let (CALLER, Some(summary)) = (target, &mut self.summary) {
-            (summary.results, self.returned) = (labels.stack.len() as u32, true);
-            return;
+        if (CALLER..DATA).contains(&target) {
+            return self.leave(target - CALLER, labels);
         }
         let is_direct = code.pushed_target(block).is_some();
         let mut frame = self.nodes[id as usize].frame;
@@ -332,7 +266,7 @@ impl Explorer {
         while frame != 0 && !is_held(&self.frames[frame as usize].returns_to) {
             frame = self.frames[frame as usize].parent;
         }
-        let base = self.return_address(frame, block + 1, labels);
+        let base = self.return_address(shared, frame, (block, target), labels);
         let targets = match (target, base) {
             (DATA, Some(base)) => shared.pointer_targets(labels.stack.len() - base - 1),
             (DATA, None) => smallvec![],
@@ -351,18 +285,46 @@ impl Explorer {
         }
     }
 
+    /// A function that is explored on its own jumps to the item that lay this deep when it started.
+    fn leave(&mut self, depth: u32, labels: &Labels) {
+        let Some(summary) = &mut self.summary else { return };
+        let results = (labels.stack.len() as u32).checked_sub(CALLER_ITEMS - depth - 1);
+        // With a return address of its own in hand, it is calling a pointer that it was given.
+        let returns = results.filter(|_| labels.stack.iter().all(|&item| item >= CALLER) || summary.arity.is_none());
+        let arity = returns.map(|results| (depth, results));
+        summary.is_whole &= arity.is_some() && summary.arity.is_none_or(|known| Some(known) == arity);
+        summary.arity = summary.arity.or(arity);
+    }
+
     /// If a jump is a call, the stack position of its return address: a label that no running call owns.
-    fn return_address(&self, frame: u32, next_block: u32, labels: &Labels) -> Option<usize> {
-        let current = self.frames[frame as usize];
-        let floor =
-            labels.stack.iter().position(|&label| frame != 0 && label == current.returns_to).map_or(0, |at| at + 1);
-        let is_free = |label: u32| {
-            let held = labels.stack.iter().filter(|&&other| other == label).count();
-            held > self.chain(frame).filter(|it| it.returns_to == label).count()
+    fn return_address(
+        &self,
+        shared: &mut Shared,
+        frame: u32,
+        (block, target): (u32, u32),
+        labels: &Labels,
+    ) -> Option<usize> {
+        let stack = &labels.stack;
+        let is_free = |&at: &usize| {
+            let held = || stack.iter().filter(|&&other| other == stack[at]).count();
+            stack[at] < CALLER && held() > self.chain(frame).filter(|it| it.returns_to == stack[at]).count()
         };
-        let above = (floor..labels.stack.len()).rev().filter(|&at| labels.stack[at] < CALLER);
-        let usual = labels.stack.iter().rposition(|&label| label == next_block).filter(|_| is_free(next_block));
-        usual.or_else(|| above.clone().find(|&at| is_free(labels.stack[at])))
+        let mut free = (stack.len().saturating_sub(CALLER_ITEMS as usize)..stack.len()).rev().filter(is_free);
+        let topmost = free.next()?;
+        if stack[topmost] == block + 1
+            || free.clone().next().is_none() && !self.holds_own_return_above(frame, topmost, stack)
+        {
+            return Some(topmost);
+        }
+        // Via-IR pushes the return addresses of several calls ahead, in any order. The callee knows its own.
+        match (target != DATA).then(|| shared.summary(target)).flatten() {
+            Some(summary) => stack.len().checked_sub(summary.arity?.0 as usize + 1).filter(is_free),
+            None => free.find(|&at| stack[at] == block + 1).or(Some(topmost)),
+        }
+    }
+
+    fn holds_own_return_above(&self, frame: u32, position: usize, stack: &[u32]) -> bool {
+        frame != 0 && stack[position + 1..].contains(&self.frames[frame as usize].returns_to)
     }
 
     /// The callee's frame, unless the call is not to be inlined.
@@ -379,6 +341,10 @@ impl Explorer {
         let running = self.chain(parent).filter(|frame| frame.entry == callee && frame.base < base);
         let repeats = running.clone().any(|frame| frame.call_block == call_block) || running.clone().count() > 1;
         let repeated = running.map(|frame| frame.depth).next().filter(|_| repeats);
+        let repeated = repeated.filter(|_| shared.summary(callee).is_none_or(|summary| summary.recurs));
+        if let Some(summary) = &mut self.summary {
+            summary.recurs |= callee == summary.entry;
+        }
         if let Some(depth) = repeated {
             // Of a pointer's possible targets, one that is already running has been seen.
             if is_only {
@@ -391,14 +357,15 @@ impl Explorer {
         if shared.widen
             && is_only
             && arguments.iter().all(|&argument| argument == DATA)
-            && let Some(summary) = shared.summary(callee, arguments.len())
+            && let Some(summary) = shared.summary(callee)
+            && let Some(results) = summary.results_for(arguments.len())
             && !summary.has_effects
             && summary.nodes > LARGEST_INLINED
         {
             if let Some(own) = &mut self.summary {
                 own.nodes = own.nodes.saturating_add(summary.nodes);
             }
-            self.skip(shared.code, id, labels, base, summary.results, NONE);
+            self.skip(shared.code, id, labels, base, results, NONE);
             return None;
         }
         self.nodes[id as usize].exit = Exit::Call { base };

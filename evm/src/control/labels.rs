@@ -6,8 +6,10 @@ use crate::code::{Code, Instruction, PUSH};
 
 /// A stack item that is no label. Any other item is a block's index.
 pub const DATA: u32 = NONE;
-/// Stands for the caller of a function that is explored on its own.
-pub const CALLER: u32 = NONE - 1;
+/// A function that is explored on its own starts on this many items of its caller's.
+pub const CALLER_ITEMS: u32 = 32;
+/// The topmost of those; the others count up from it.
+pub const CALLER: u32 = NONE - CALLER_ITEMS;
 /// Creation code keeps its own label in the upper half of a function pointer.
 const SHIFTED: u32 = 1 << 30;
 const STACK_LIMIT: usize = 1024;
@@ -88,7 +90,7 @@ impl Labels {
 fn through(operation: u16, top: u32, second: u32, is_creation: bool) -> u32 {
     let shifted = |item: u32| item < CALLER && item & SHIFTED != 0;
     match operation {
-        _ if top == CALLER || second == CALLER => DATA,
+        _ if (CALLER..DATA).contains(&top) || (CALLER..DATA).contains(&second) => DATA,
         op::AND if top == DATA || second == DATA => top & second,
         op::MUL if is_creation && (top == DATA || second == DATA) => top & second | SHIFTED,
         op::SHL if is_creation => second | SHIFTED,

@@ -1,5 +1,6 @@
 //! Control flow: entry points, and for each a graph in which every calling context has its own copy of a block.
 
+mod callees;
 mod dispatch;
 mod explore;
 mod labels;

@@ -45,7 +45,16 @@ fn add_dominators(function: &mut LiftedFunction) {
             break;
         }
     }
-    function.blocks.iter_mut().zip(dominators).skip(1).for_each(|(block, dominator)| block.dominator = dominator);
+    let blocks = &mut function.blocks;
+    for (id, &dominator) in dominators.iter().enumerate().skip(1).rev() {
+        blocks[id].dominator = dominator;
+        // Until the pass below, `start` is the offset within the dominator's span.
+        blocks[id].dominated.start = blocks[dominator as usize].dominated.len;
+        blocks[dominator as usize].dominated.len += blocks[id].dominated.len;
+    }
+    for (id, &dominator) in dominators.iter().enumerate().skip(1) {
+        blocks[id].dominated.start += blocks[dominator as usize].dominated.start;
+    }
 }
 
 /// For each block, its `BLOCK_REVERTS` and `BLOCK_PANICS` bits.

@@ -53,7 +53,12 @@ fn layout(value: Value, slot: Value, visits: &mut u32) -> Layout {
         }
         (op::OR, _) => {
             let (a, b) = (layout(value.operand(0), slot, visits), layout(value.operand(1), slot, visits));
-            Layout { zero: a.zero & b.zero, kept: a.kept & b.zero | b.kept & a.zero }
+            // A field that goes into a cleared gap fits it, though the code that made sure may be elsewhere.
+            let fitted = |field: Layout, rest: Layout| {
+                let has_gap = rest.kept != 0 && rest.zero != 0 && rest.kept | rest.zero == ALL;
+                if has_gap && field.kept == 0 { field.zero | rest.kept } else { field.zero }
+            };
+            Layout { zero: a.zero & b.zero, kept: a.kept & fitted(b, a) | b.kept & fitted(a, b) }
         }
         (op::LT..=op::ISZERO, _) => Layout { zero: ALL << 1, kept: 0 },
         (op::CALLER | op::ORIGIN | op::ADDRESS, _) => Layout { zero: ALL << 20, kept: 0 },

@@ -113,15 +113,20 @@ fn plants(write: Access, stored: Value, reach: u16) -> bool {
 }
 
 /// A deployed contract whose writes store something other than zero, where they do not say what.
-struct Deployed;
+struct Deployed<'a> {
+    /// The fields that the function tests before it writes.
+    latches: &'a [Access<'a>],
+}
 
-impl Assumptions for Deployed {
+impl Assumptions for Deployed<'_> {
     fn assume(&self, value: Value) -> Option<Known> {
         (value.op() == op::EXTCODESIZE && value.operand(0).uncast().op() == op::ADDRESS).then_some(Known::NON_ZERO)
     }
 
     fn stored(&self, write: Access, known: Known) -> Known {
-        if known.field(write.mask()).is_some() { known } else { known.with_non_zero(write.mask()) }
+        let latch = self.latches.iter().find(|latch| latch.overlaps(write));
+        let field = latch.map_or(U256::MAX, |latch| latch.mask()) & write.mask();
+        if known.field(field).is_some() { known } else { known.with_non_zero(field) }
     }
 }
 
@@ -145,7 +150,8 @@ fn is_initializer(contract: &Contract, function: &Function) -> bool {
         return false;
     }
     let fresh = StorageState::of(latches.iter().map(|latch| (latch.variable_id(), Known::ZERO)));
-    let Some(after) = Run::new(function, &fresh, &Deployed).storage_after() else { return false };
+    let deployed = Deployed { latches: &latches };
+    let Some(after) = Run::new(function, &fresh, &deployed).storage_after() else { return false };
     let is_rearmed = |write: Access| {
         write.variable().writes.iter().map(|place| contract.access(place)).any(|other| {
             let elsewhere = other.value().function();
@@ -157,7 +163,7 @@ fn is_initializer(contract: &Contract, function: &Function) -> bool {
     };
     let lasting = after.writes(function).filter(|&(write, _)| write.variable().is_scalar() && !is_rearmed(write));
     let again =
-        Run::new(function, &StorageState::of(lasting.map(|(write, known)| (write.variable_id(), known))), &Deployed);
+        Run::new(function, &StorageState::of(lasting.map(|(write, known)| (write.variable_id(), known))), &deployed);
     let succeeding = again.succeeding();
     !function.writes().any(|write| succeeding[write.value().block().index()])
 }

@@ -62,13 +62,7 @@ fn own_source(value: Value) -> u32 {
         op::KECCAK256 => abi::FROM_HASH,
         op::ADDRESS => abi::FROM_SELF,
         op::RESULT if value.operand(0).selector() == Some(OWNER_OF) => FROM_CALL | FROM_PLANTED,
-        op::RESULT
-        | op::RETURNDATACOPY
-        | op::CREATE
-        | op::CREATE2
-        | op::EXTCODESIZE
-        | op::EXTCODEHASH
-        | op::EXTCODECOPY => FROM_CALL,
+        op::RESULT | op::RETURNDATACOPY | op::EXTCODESIZE | op::EXTCODEHASH | op::EXTCODECOPY => FROM_CALL,
         call if op::is_call(call) => FROM_CALL,
         _ => 0,
     }

@@ -99,6 +99,7 @@ impl<'w> Builder<'w> {
             predecessors: Span::default(),
             condition: NONE,
             dominator: NONE,
+            dominated: Span { start: 0, len: 1 },
             loop_header: NONE,
             loop_end: NONE,
         });

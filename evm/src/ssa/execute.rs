@@ -101,7 +101,9 @@ impl Walker<'_, '_> {
             op::CREATE | op::CREATE2 => {
                 state.returned = Returned::Unknown;
                 let data = state.memory.read(b, c, builder);
-                self.emit_with_data(operation, &[a], &data, false)
+                let code = data.cells.describe(Extent::new(NONE, 0, Some(1)), builder);
+                let gas = builder.words.intern(U256::MAX);
+                self.emit_with_data(operation, &[gas, code, a, c], &data, false)
             }
             op::LOG0..=op::LOG4 => {
                 let data = state.memory.read(a, b, builder);

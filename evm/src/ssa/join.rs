@@ -26,7 +26,7 @@ pub fn join(incoming: &mut [Incoming], builder: &mut Builder) -> State {
     let memories: Vec<&Memory> = incoming.iter().map(|edge| &edge.state.memory).collect();
     let agreed = incoming.iter().all(|edge| edge.state.returned.is(&first.returned));
     let returned = if agreed { first.returned.clone() } else { Returned::Unknown };
-    State { stack, memory: join_memories(&memories, builder), returned, frame: first.frame }
+    State { stack, memory: join_memories(&memories, builder), returned, frame: first.frame, tested: None }
 }
 
 fn phi(choices: &[Id], builder: &mut Builder) -> Id {

@@ -15,7 +15,6 @@ use super::loops::Changes;
 use super::memory::{Data, Memory};
 use crate::code::Code;
 use crate::control::{self, Entry, Exit, Graph, Order};
-use crate::words::ZERO;
 
 #[derive(Clone, Default)]
 pub struct State {
@@ -23,6 +22,8 @@ pub struct State {
     pub memory: Memory,
     pub returned: Returned,
     pub frame: Id,
+    /// The class of the last value that was branched on, and whether it is non-zero. Via-IR tests a call's success twice.
+    pub tested: Option<(Id, bool)>,
 }
 
 /// The return data buffer.
@@ -243,15 +244,26 @@ impl<'w> Walker<'_, 'w> {
         }
     }
 
-    fn branch(&mut self, condition: Id, [taken, other]: [u32; 2], state: State) {
-        if condition == ZERO {
+    fn branch(&mut self, condition: Id, [taken, other]: [u32; 2], mut state: State) {
+        let (mut subject, mut same) = (condition, true);
+        while self.builder.op(subject) == op::ISZERO {
+            (subject, same) = (self.builder.operands(subject)[0], !same);
+        }
+        let subject = self.builder.class(subject);
+        let repeated = state
+            .tested
+            .filter(|&(class, _)| class == subject && op::is_call(self.builder.op(class)))
+            .map(|(_, is_set)| is_set == same);
+        let outcome = self.builder.words.get(condition).map(|word| !word.is_zero()).or(repeated);
+        if outcome == Some(false) {
             return self.send(other, Way::Taken, state);
         }
         let (block, frame) = (self.builder.block_id(), state.frame);
-        if self.builder.words.get(condition).is_none() {
+        if outcome.is_none() {
             self.builder.block().condition = condition;
             self.builder.emit(op::JUMPI, &[condition], NONE);
-            self.send(other, Way::Other, state.clone());
+            self.send(other, Way::Other, State { tested: Some((subject, !same)), ..state.clone() });
+            state.tested = Some((subject, same));
         }
         if taken == NONE {
             // Before REVERT existed, code failed by jumping to an invalid place.

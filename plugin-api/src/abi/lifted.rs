@@ -66,7 +66,8 @@ pub const VALUE_RESULT_USED: u16 = 1 << 4;
 /// One operation in SSA form. Operands are in EVM order, except that memory is replaced by its contents:
 ///
 /// - every kind of call: gas, target, value, input size, then the input's words after any selector;
-/// - `CREATE`, `CREATE2`: value, then the code; `LOGn`: topics, then words; `RETURN`, `REVERT`, `KECCAK256`: words;
+/// - `CREATE`, `CREATE2`: as a call with unlimited gas, whose target is the start of the code;
+/// - `LOGn`: topics, then words; `RETURN`, `REVERT`, `KECCAK256`: words;
 /// - `JUMPI`: the condition alone;
 /// - `MLOAD`: the address, then what may be there. A load of a known word yields that word and no operation.
 #[repr(C)]
@@ -135,6 +136,8 @@ pub struct BlockRecord {
     pub condition: Id,
     /// The immediate dominator.
     pub dominator: Id,
+    /// In a depth-first numbering of the dominator tree: this block and all that it dominates.
+    pub dominated: Span,
     /// The header of the innermost loop that holds the block; a header names itself.
     pub loop_header: Id,
     /// For a header, the first block after its loop.

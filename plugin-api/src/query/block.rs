@@ -102,7 +102,7 @@ impl<'a> Block<'a> {
 
     /// Whether every path to `other` goes through this block. A block dominates itself.
     pub fn dominates(self, other: Block) -> bool {
-        self.id == other.id || other.dominators().take_while(|up| up.id >= self.id).any(|up| up.id == self.id)
+        self.record().dominated.range().contains(&(other.record().dominated.start as usize))
     }
 
     pub fn is_loop_header(self) -> bool {

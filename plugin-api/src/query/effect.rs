@@ -74,7 +74,7 @@ impl<'a> Access<'a> {
     }
 }
 
-/// A call to another account.
+/// A call to another account, or the creation of one.
 #[derive(Clone, Copy)]
 pub struct Call<'a>(Value<'a>);
 
@@ -129,8 +129,12 @@ impl<'a> Call<'a> {
         matches!(self.0.op(), op::DELEGATECALL | op::CALLCODE)
     }
 
+    pub fn is_creation(self) -> bool {
+        matches!(self.0.op(), op::CREATE | op::CREATE2)
+    }
+
     pub fn is_precompile(self) -> bool {
-        matches!(self.target().small(), Some(1..=0x11 | 0x100))
+        !self.is_creation() && matches!(self.target().small(), Some(1..=0x11 | 0x100))
     }
 
     /// Whether the callee gets no more gas than the stipend.

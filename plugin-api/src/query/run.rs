@@ -153,7 +153,7 @@ impl<'a> Run<'a> {
                 storage.set(write, assumptions.stored(write, self.known(value.operand(1))));
                 None
             }
-            op::CALL | op::CALLCODE | op::DELEGATECALL | op::STATICCALL | op::CREATE | op::CREATE2 => {
+            call if op::is_call(call) => {
                 self.at_calls.push((value.id(), storage.clone()));
                 None
             }

@@ -203,6 +203,19 @@ impl<'a> Value<'a> {
         (value, same)
     }
 
+    /// The single tests that a condition is made of, beneath `!`, `&&` and `||`.
+    pub fn tests(self) -> Vec<Value<'a>> {
+        let combines = |value: Value| match value.op() {
+            op::ISZERO => true,
+            op::PHI => !value.block().is_loop_header(),
+            op::AND | op::OR => value.operands().all(|part| matches!(part.op(), op::LT..=op::OR | op::PHI)),
+            _ => false,
+        };
+        let mut parts = self.slice(combines);
+        parts.retain(|&part| !combines(part));
+        parts
+    }
+
     /// Whether two values of one function are equal as long as storage does not change between them.
     pub fn equals(self, other: Value) -> bool {
         self.equals_within(other, 6)

@@ -1,0 +1,132 @@
+//! Lifts a contract and runs detectors on it.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use evmgate_plugin_api::{self as api, Value, abi};
+use evmgate_project::{Contract, Discovery, Problem};
+use serde::{Deserialize, Serialize};
+
+use crate::finding::{EntryPoint, Finding, Level, Rule, Step};
+use crate::host::{Plugin, Reported};
+use crate::inputs;
+use crate::places::Locator;
+
+pub const INCOMPLETE: &str = "analysis-incomplete";
+
+pub fn incomplete_rule() -> Rule {
+    Rule {
+        id: INCOMPLETE.to_owned(),
+        summary: "A function could not be analysed".to_owned(),
+        fix: "Review the function by hand. To let evmgate follow it, split it up or replace the computed jump."
+            .to_owned(),
+        explanation: include_str!("../docs/rules/analysis-incomplete.md").to_owned(),
+        level: Level::Error,
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub findings: Vec<Finding>,
+    pub problems: Vec<Problem>,
+}
+
+impl Extend<Outcome> for Outcome {
+    fn extend<All: IntoIterator<Item = Self>>(&mut self, outcomes: All) {
+        for mut outcome in outcomes {
+            self.findings.append(&mut outcome.findings);
+            self.problems.append(&mut outcome.problems);
+        }
+    }
+}
+
+/// Runs the plugins on one contract. With `report_gaps`, functions that could not be lifted become findings.
+pub fn check(contract: &Contract, discovery: &Discovery, plugins: &[&Plugin], report_gaps: bool) -> Outcome {
+    let (files, mut outcome) = (&discovery.files, Outcome::default());
+    let subject = if contract.name.is_empty() { "this code".to_owned() } else { format!("`{}`", contract.name) };
+    let mut fail =
+        |cause: String, help: &str| outcome.problems.push(Problem::new(&files[contract.file].path, cause, help));
+    let Ok(lifted) = catch_unwind(AssertUnwindSafe(|| inputs::lift(contract))) else {
+        fail(
+            format!("evmgate crashed while lifting {subject}"),
+            "this is a fault in evmgate: please report it with the file",
+        );
+        return outcome;
+    };
+    let resolver = Resolver { contract, discovery, locator: Locator::new(contract, files) };
+    let mut findings = Vec::new();
+    lifted.view(|view| {
+        findings.extend(view.entry_points().filter(|_| report_gaps).filter_map(|function| resolver.gap(function)));
+        for plugin in plugins {
+            let name = &plugin.description.name;
+            let (reported, failure) = plugin.check(view);
+            let resolved: Option<Vec<_>> = reported.into_iter().map(|it| resolver.resolve(view, it, name)).collect();
+            let failure =
+                failure.or(resolved.is_none().then(|| "it reported a place that the code does not have".to_owned()));
+            findings.extend(resolved.into_iter().flatten());
+            if let Some(reason) = failure {
+                fail(
+                    format!("the detector `{name}` failed on {subject}: {reason}"),
+                    "report this to the detector's authors",
+                );
+            }
+        }
+    });
+    findings.retain(|finding| files[contract.file].is_in_scope || files[finding.site.file].is_in_scope);
+    outcome.findings = findings;
+    outcome
+}
+
+struct Resolver<'a> {
+    contract: &'a Contract,
+    discovery: &'a Discovery,
+    locator: Locator<'a>,
+}
+
+impl Resolver<'_> {
+    fn finding(&self, rule: String, level: Level, message: String, at: Option<Value>) -> Finding {
+        let (site, call_chain) =
+            at.map_or_else(|| (self.locator.whole_contract(), Vec::new()), |at| self.locator.site(at));
+        let path = |file: usize| &self.discovery.files[file].path;
+        let entry = EntryPoint {
+            inherits: path(site.file) != path(self.contract.file),
+            contract: self.contract.name.clone(),
+            function: at.map_or_else(String::new, |at| at.function().name.read().into_owned()),
+        };
+        Finding {
+            rule,
+            level,
+            message,
+            site,
+            call_chain,
+            evidence: Vec::new(),
+            entry_points: vec![entry],
+            scores: BTreeMap::new(),
+        }
+    }
+
+    fn gap(&self, function: &api::Function) -> Option<Finding> {
+        let jump = function.all_blocks().find(|block| block.is(abi::BLOCK_UNRESOLVED))?.values().next_back()?;
+        let cause =
+            if jump.op() == api::op::JUMP { "the target of a jump is not known" } else { "it is too large to follow" };
+        let message = format!("`{}` was not analysed in full: {cause}", function.name.read());
+        Some(self.finding(INCOMPLETE.to_owned(), Level::Error, message, Some(jump)))
+    }
+
+    /// `None` if the plugin named a value that does not exist.
+    fn resolve(&self, view: &api::Contract, reported: Reported, detector: &str) -> Option<Finding> {
+        let value = |(function, value): (api::Id, api::Id)| {
+            let function = view.functions.get(function as usize)?;
+            function.values.get(value as usize).map(|_| function.value(value))
+        };
+        let site = if reported.site == (api::NONE, api::NONE) { None } else { Some(value(reported.site)?) };
+        let mut finding = self.finding(reported.rule, reported.level, reported.message, site);
+        for (at, message, identifies) in reported.evidence {
+            finding.evidence.push(Step { place: self.locator.evidence(value(at)?), message, identifies });
+        }
+        finding
+            .scores
+            .extend(reported.score.map(|score| (detector.to_owned(), (f64::from(score) * 1e3).round() / 1e3)));
+        Some(finding)
+    }
+}

@@ -1,0 +1,111 @@
+//! `evmgate graph`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use evmgate_plugin_api::{Function, abi};
+use evmgate_project::{Contract, Discovery};
+use rayon::prelude::*;
+
+use crate::args::{GraphArgs, GraphFormat, Part};
+use crate::host::Plugin;
+use crate::listing::{self, ContractListing, FunctionListing};
+use crate::paths::Paths;
+use crate::places::Locator;
+use crate::{Status, inputs, output};
+
+/// What to show.
+struct Target<'a> {
+    paths: Vec<PathBuf>,
+    /// A contract, a function, or `Contract.function`.
+    name: Option<&'a str>,
+}
+
+impl<'a> Target<'a> {
+    fn parse(text: &'a str) -> Self {
+        let exists = |path: &str| path == "-" || Path::new(path).exists();
+        match text.rsplit_once(':') {
+            _ if exists(text) => Self { paths: vec![text.into()], name: None },
+            Some((path, name)) => Self { paths: vec![path.into()], name: Some(name) },
+            None if text.contains(['/', '\\']) => Self { paths: vec![text.into()], name: None },
+            None => Self { paths: Vec::new(), name: Some(text) },
+        }
+    }
+
+    fn may_be_in(&self, contract: &Contract) -> bool {
+        self.name.and_then(|name| name.split_once('.')).is_none_or(|(owner, _)| owner == contract.name)
+    }
+
+    fn names(&self, contract: &Contract, function: &Function) -> bool {
+        let Some(name) = self.name.filter(|&name| name != contract.name) else { return true };
+        let (wanted, own) = (name.split_once('.').map_or(name, |(_, function)| function), function.name.read());
+        let digits = wanted.strip_prefix("0x").unwrap_or(wanted);
+        let is_selector = digits.len() == 8
+            && function.kind == abi::FUNCTION_SELECTED
+            && u32::from_str_radix(digits, 16) == Ok(function.selector);
+        is_selector || own == wanted || own.split('(').next() == Some(wanted)
+    }
+}
+
+pub fn run(args: &GraphArgs) -> Result<Status> {
+    let target = Target::parse(&args.target);
+    let paths = Paths::new(&target.paths)?;
+    inputs::use_threads(args.input.jobs)?;
+    let discovery = inputs::discover(&target.paths, &args.input, &paths)?;
+    inputs::report_problems(&discovery.problems, &paths);
+    let detector = Plugin::graph()?;
+    let candidates = discovery.contracts.par_iter().filter(|contract| target.may_be_in(contract));
+    let mut listings: Vec<_> = candidates
+        .map(|contract| list(contract, &discovery, &target, args, &detector, &paths))
+        .collect::<Result<_>>()?;
+    listings.retain(|listing| target.name.is_none() || !listing.functions.is_empty());
+    if listings.is_empty() && discovery.problems.is_empty() {
+        bail!(
+            "`{}` names no contract or public function that has bytecode; `evmgate --verbose` lists the contracts",
+            args.target
+        );
+    }
+    let text = match args.format {
+        GraphFormat::Text => output::defuse(&listing::text(&listings)),
+        GraphFormat::Dot => output::defuse(&listing::dot(&listings)),
+        GraphFormat::Mermaid => listing::mermaid(&listings),
+        GraphFormat::Json => output::json(&listings, false)?,
+    };
+    output::write(&text, args.output.as_deref())?;
+    Ok(if discovery.problems.is_empty() { Status::Passed } else { Status::Incomplete })
+}
+
+fn list(
+    contract: &Contract,
+    discovery: &Discovery,
+    target: &Target,
+    args: &GraphArgs,
+    detector: &Plugin,
+    paths: &Paths,
+) -> Result<ContractListing> {
+    let shows = |part: Part| args.show.is_empty() || args.show.contains(&part);
+    let locator = Locator::new(contract, &discovery.files);
+    inputs::lift(contract).view(|view| {
+        let mut sites =
+            if shows(Part::Graphs) || shows(Part::Scores) { evmgate_graph::sites(view) } else { Vec::new() };
+        sites.retain(|site| target.names(contract, site.value.function()));
+        if shows(Part::Scores) {
+            detector.with_host(|host| evmgate_graph::score(&mut sites, host)).map_err(|error| anyhow!(error))?;
+        }
+        let context = listing::Context { locator: &locator, files: &discovery.files, boilerplate: args.boilerplate };
+        let function = |function: &Function| {
+            let own = sites.iter().filter(|site| site.value.function().id == function.id);
+            FunctionListing::new(
+                function,
+                shows(Part::Code),
+                own.map(|site| context.site(site, shows(Part::Graphs))).collect(),
+                &context,
+            )
+        };
+        Ok(ContractListing {
+            contract: contract.name.clone(),
+            path: paths.for_report(&discovery.files[contract.file].path),
+            functions: view.functions.iter().filter(|it| target.names(contract, it)).map(function).collect(),
+        })
+    })
+}

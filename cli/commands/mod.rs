@@ -1,0 +1,5 @@
+//! One module for each command.
+
+pub mod check;
+pub mod graph;
+pub mod rules;

@@ -1,0 +1,136 @@
+//! Findings and rules, as every report format sees them.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use clap::ValueEnum;
+use evmgate_plugin_api::abi;
+use evmgate_project::SourceFile;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn from_abi(level: u32) -> Option<Self> {
+        match level {
+            abi::LEVEL_NOTE => Some(Self::Note),
+            abi::LEVEL_WARNING => Some(Self::Warning),
+            abi::LEVEL_ERROR => Some(Self::Error),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rule {
+    pub id: String,
+    pub summary: String,
+    pub fix: String,
+    pub explanation: String,
+    pub level: Level,
+}
+
+/// Bytes of a source file; or, where there is no source, an instruction of the code in that file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    pub file: usize,
+    pub start: u32,
+    pub end: u32,
+    pub pc: Option<u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Step {
+    pub place: Place,
+    pub message: String,
+    pub identifies: bool,
+}
+
+/// A way to reach a finding.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct EntryPoint {
+    /// Whether the site lies outside the contract's own file. The contract that owns the site sorts first.
+    pub inherits: bool,
+    /// Empty for bare bytecode.
+    pub contract: String,
+    /// Empty for the whole contract.
+    pub function: String,
+}
+
+impl EntryPoint {
+    pub fn name(&self) -> String {
+        let separator = if self.contract.is_empty() || self.function.is_empty() { "" } else { "." };
+        format!("{}{separator}{}", self.contract, self.function)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finding {
+    pub rule: String,
+    pub level: Level,
+    pub message: String,
+    pub site: Place,
+    /// The calls that lead to the site, outermost first.
+    pub call_chain: Vec<Place>,
+    pub evidence: Vec<Step>,
+    pub entry_points: Vec<EntryPoint>,
+    /// Each detector's probability.
+    pub scores: BTreeMap<String, f64>,
+}
+
+/// Makes one finding of those that share a rule, a site, and either their identifying evidence or their entry
+/// points. The result is in order of file and position.
+pub fn merge(mut findings: Vec<Finding>, files: &[SourceFile]) -> Vec<Finding> {
+    let order = |place: Place| (&files[place.file].path, place.start, place.end, place.pc);
+    findings.sort_by(|a, b| (b.level, &a.entry_points).cmp(&(a.level, &b.entry_points)));
+    let by_cause = merge_by(findings, |finding| {
+        let causes = finding.evidence.iter().filter(|step| step.identifies).map(|step| order(step.place));
+        (order(finding.site), finding.rule.clone(), causes.collect::<Vec<_>>())
+    });
+    merge_by(by_cause, |finding| (order(finding.site), finding.rule.clone(), finding.entry_points.clone()))
+}
+
+fn merge_by<Key: Ord>(findings: Vec<Finding>, key: impl Fn(&Finding) -> Key) -> Vec<Finding> {
+    let mut merged = BTreeMap::new();
+    for finding in findings {
+        match merged.entry(key(&finding)) {
+            Entry::Vacant(slot) => drop(slot.insert(finding)),
+            Entry::Occupied(mut slot) => slot.get_mut().absorb(finding),
+        }
+    }
+    merged.into_values().collect()
+}
+
+impl Finding {
+    fn absorb(&mut self, mut other: Self) {
+        if other.level > self.level {
+            std::mem::swap(self, &mut other);
+        }
+        // Where the site is only a note, the flaw is not reached.
+        if other.level == Level::Note && self.level > Level::Note {
+            return;
+        }
+        for entry in other.entry_points {
+            if !self.entry_points.contains(&entry) {
+                self.entry_points.push(entry);
+            }
+        }
+        for (detector, score) in other.scores {
+            self.scores.entry(detector).and_modify(|known| *known = known.max(score)).or_insert(score);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The plugin host. Built-in detectors and loaded libraries go through the same C table.
+
+mod inference;
+mod plugin;
+mod services;
+pub mod worker;
+
+pub use plugin::{Description, Plugin};
+pub use services::Reported;

@@ -1,0 +1,142 @@
+//! A loaded library runs in a worker, which is evmgate started again, so that its crash, hang or output cannot harm
+//! the check. The worker lifts for itself and appends its results to a file, one JSON record a line.
+
+use std::fs::File;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use evmgate_project::{Discovery, Problem};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Description, Plugin};
+use crate::analysis::{self, Outcome};
+use crate::{Status, inputs};
+
+const SHOWN_LINES: usize = 10;
+
+#[derive(Serialize, Deserialize)]
+pub struct Job<Contracts> {
+    pub library: PathBuf,
+    pub detectors: Vec<String>,
+    pub rules: Vec<String>,
+    pub jobs: Option<NonZeroUsize>,
+    pub discovery: Contracts,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Record {
+    Refused(String),
+    Described(Description),
+    /// The index of a contract, and its outcome.
+    Checked(usize, Outcome),
+    /// Without this, a plugin that calls `exit(0)` would pass.
+    End,
+}
+
+/// The worker's side.
+pub fn serve(job: &Path, results: &Path) -> Result<Status> {
+    let job: Job<Discovery> = serde_json::from_slice(&std::fs::read(job)?)?;
+    let results = Mutex::new(File::options().append(true).open(results)?);
+    let send = |record: Record| -> Result<()> {
+        let line = serde_json::to_string(&record)? + "\n";
+        Ok(results.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes())?)
+    };
+    inputs::use_threads(job.jobs)?;
+    match Plugin::load(&job.library) {
+        Err(error) => send(Record::Refused(format!("{error:#}")))?,
+        Ok(plugin) => {
+            send(Record::Described(plugin.description.clone()))?;
+            if plugin.description.is_selected(&job.detectors, &job.rules) {
+                let check = |(index, contract)| {
+                    Record::Checked(index, analysis::check(contract, &job.discovery, &[&plugin], false))
+                };
+                job.discovery.contracts.par_iter().enumerate().map(check).try_for_each(send)?;
+            }
+        }
+    }
+    send(Record::End)?;
+    Ok(Status::Passed)
+}
+
+/// The host's side: what the plugin is, if it loaded, and all that it found before any failure.
+pub fn run(job: &Job<&Discovery>, timeout: Duration) -> (Option<Description>, Outcome) {
+    let (mut description, mut checked) = (None, Vec::new());
+    let ended = collect(job, timeout, &mut description, &mut checked);
+    checked.sort_by_key(|(index, _)| *index);
+    let mut outcome = Outcome::default();
+    outcome.extend(checked.into_iter().map(|(_, outcome)| outcome));
+    if let Err(error) = ended {
+        let name = description.as_ref().map_or_else(String::new, |it| format!(" `{}`", it.name));
+        let help = "give `--plugin` a working plugin built for this evmgate, or leave it out";
+        outcome.problems.push(Problem::new(
+            &job.library,
+            format!("the plugin{name} did not run to its end: {error:#}"),
+            help,
+        ));
+    }
+    (description, outcome)
+}
+
+fn collect(
+    job: &Job<&Discovery>,
+    timeout: Duration,
+    description: &mut Option<Description>,
+    checked: &mut Vec<(usize, Outcome)>,
+) -> Result<()> {
+    job.library.metadata().context("cannot read it")?;
+    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let [job_path, results_path, log_path] = ["job", "results", "log"].map(|name| folder.path().join(name));
+    std::fs::write(&job_path, serde_json::to_vec(job)?)?;
+    let (results, log) = (File::create(&results_path)?, File::create(&log_path)?);
+    let mut command = Command::new(std::env::current_exe()?);
+    command
+        .arg("plugin-worker")
+        .args([&job_path, &results_path])
+        .stdin(Stdio::null())
+        .stdout(log.try_clone()?)
+        .stderr(log);
+    let status = wait(&mut command.spawn().context("cannot start its worker")?, &results, timeout)?;
+    let records = std::fs::read(&results_path)?;
+    for record in serde_json::Deserializer::from_slice(&records).into_iter().map_while(Result::ok) {
+        match record {
+            Record::Refused(reason) => bail!(reason),
+            Record::Described(described) => *description = Some(described),
+            Record::Checked(index, outcome) => checked.push((index, outcome)),
+            Record::End => return Ok(()),
+        }
+    }
+    let log = String::from_utf8_lossy(&std::fs::read(&log_path)?).into_owned();
+    let lines: Vec<&str> = log.lines().collect();
+    let tail: String = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter().flat_map(|line| ["\n", line]).collect();
+    match status {
+        Some(status) => bail!("it crashed or exited early ({status}){tail}"),
+        None => bail!(
+            "it finished no contract for {} s and was stopped; `--plugin-timeout` sets that limit{tail}",
+            timeout.as_secs()
+        ),
+    }
+}
+
+/// `None` if the worker had to be stopped.
+fn wait(child: &mut Child, results: &File, timeout: Duration) -> Result<Option<ExitStatus>> {
+    let (mut size, mut grown_at) = (0, Instant::now());
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        if std::mem::replace(&mut size, results.metadata()?.len()) != size {
+            grown_at = Instant::now();
+        } else if grown_at.elapsed() > timeout {
+            child.kill()?;
+            child.wait()?;
+            return Ok(None);
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}

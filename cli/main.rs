@@ -1,0 +1,47 @@
+//! The `evmgate` program.
+
+mod analysis;
+mod args;
+mod commands;
+mod finding;
+mod host;
+mod inputs;
+mod listing;
+mod output;
+mod paths;
+mod places;
+mod report;
+mod settings;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Clone, Copy)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    Incomplete = 2,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let run = || match cli.command.unwrap_or(Command::Check(cli.check)) {
+        Command::Check(args) => commands::check::run(&args),
+        Command::Graph(args) => commands::graph::run(&args),
+        Command::Rules(args) => commands::rules::list(&args),
+        Command::Explain { rule, plugins } => commands::rules::explain(&rule, &plugins),
+        Command::PluginWorker { job, results } => host::worker::serve(&job, &results),
+    };
+    // A panic has printed its message; CI must still see an incomplete check.
+    let status = std::panic::catch_unwind(run).unwrap_or(Ok(Status::Incomplete)).unwrap_or_else(|error| {
+        output::complain(&format!("{error:#}"), "");
+        Status::Incomplete
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,83 @@
+//! Writing results and messages.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use annotate_snippets::{Group, Level, Renderer};
+use anyhow::{Context, Result};
+
+/// Makes outside text safe for one line of a terminal: no escape sequences, line breaks or direction changes.
+pub fn one_line(text: &str) -> String {
+    let is_hazard = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_hazard, "\u{fffd}")
+}
+
+/// A CI runner obeys `##[command]` anywhere in a line of output, and `::command` at its start.
+pub fn defuse(text: &str) -> String {
+    let defused =
+        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", "|:", 1) } else { line.to_owned() };
+    text.replace("##[", "## [").split_inclusive('\n').map(defused).collect()
+}
+
+/// JSON in which `##[` is spelled with an escape, so that it means the same and no runner obeys it.
+pub fn json(value: &impl serde::Serialize, pretty: bool) -> Result<String> {
+    let text = if pretty { serde_json::to_string_pretty(value)? } else { serde_json::to_string(value)? };
+    Ok(text.replace("##[", "#\\u0023[") + "\n")
+}
+
+/// Writes a result to standard output, or replaces a file with it in one step. Colour reaches only a terminal.
+pub fn write(text: &str, file: Option<&Path>) -> Result<()> {
+    let Some(file) = file.filter(|file| *file != Path::new("-")) else {
+        let mut stdout = anstream::stdout().lock();
+        return match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(error).context("cannot write to standard output")
+            }
+            _ => Ok(()),
+        };
+    };
+    replace_file(file, anstream::adapter::strip_str(text).to_string().as_bytes())
+        .with_context(|| format!("{}: cannot write it", file.display()))
+}
+
+fn replace_file(file: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return std::fs::write(file, bytes);
+    }
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    // Made as any new file is, rather than for its owner alone.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(file)?;
+    Ok(())
+}
+
+/// A message on standard error. There is nowhere to report a failure to write it.
+pub fn say(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", defuse(text));
+}
+
+/// An error on standard error. Lines after the first are shown as its details.
+pub fn complain(message: &str, help: &str) {
+    let mut lines = message.lines().map(|line| one_line(&line.replace('\t', "    ")));
+    let mut group = Group::with_title(Level::ERROR.primary_title(lines.next().unwrap_or_default()));
+    let details: Vec<String> = lines.collect();
+    if !details.is_empty() {
+        group = group.element(Level::NOTE.no_name().message(details.join("\n")));
+    }
+    if !help.is_empty() {
+        group = group.element(Level::HELP.message(one_line(help)));
+    }
+    say(&Renderer::styled().render(&[group]));
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    let plural = match noun.strip_suffix('y') {
+        _ if count == 1 => noun.to_owned(),
+        Some(stem) => format!("{stem}ies"),
+        None => format!("{noun}s"),
+    };
+    format!("{count} {plural}")
+}

@@ -1,0 +1,57 @@
+//! How paths are shown.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use evmgate_project::{is_project, normalize};
+
+pub struct Paths {
+    pub current: PathBuf,
+    /// The first input, or the current folder.
+    pub start: PathBuf,
+    /// What machine-readable reports are relative to: the git repository around the first input. Outside one, the
+    /// project or else the current folder, if that holds the input.
+    pub root: PathBuf,
+}
+
+impl Paths {
+    pub fn new(inputs: &[PathBuf]) -> Result<Self> {
+        let current = std::env::current_dir().context("cannot tell the current folder")?;
+        let start = inputs.first().map_or_else(|| current.clone(), |first| normalize(&current.join(first)));
+        let repository = start.ancestors().find(|folder| folder.join(".git").exists());
+        let project = start.ancestors().find(|folder| is_project(folder));
+        let holder = Some(current.as_path()).filter(|current| start.starts_with(current));
+        let outermost = project.into_iter().chain(holder).min_by_key(|folder| folder.as_os_str().len());
+        let root = repository
+            .or(outermost)
+            .or(start.ancestors().find(|folder| folder.is_dir()))
+            .unwrap_or(&current)
+            .to_owned();
+        Ok(Self { current, start, root })
+    }
+
+    /// For a person: from the current folder, where that is near.
+    pub fn for_reader(&self, path: &Path) -> String {
+        if self.current.starts_with(&self.root) || path.starts_with(&self.current) {
+            relative(path, &self.current)
+        } else {
+            path.display().to_string()
+        }
+    }
+
+    /// For a program: from the root, with forward slashes.
+    pub fn for_report(&self, path: &Path) -> String {
+        relative(path, &self.root)
+    }
+}
+
+fn relative(path: &Path, base: &Path) -> String {
+    let Some((up, rest)) =
+        base.ancestors().enumerate().find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)))
+    else {
+        return path.display().to_string();
+    };
+    let parts = std::iter::repeat_n(Component::ParentDir, up).chain(rest.components());
+    let joined = parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/");
+    if joined.is_empty() { ".".to_owned() } else { joined }
+}

@@ -1,0 +1,139 @@
+//! From lifted values to places in the source.
+
+use std::cell::OnceCell;
+
+use evmgate_plugin_api::{Block, NONE, Value, abi};
+use evmgate_project::{Code, Contract, SourceFile, SourceRange, parse_source_map};
+
+use crate::finding::Place;
+
+/// The compiler maps its own code to the whole declaration that it works for.
+const CONTRACT_KEYWORDS: [&str; 3] = ["contract", "abstract", "library"];
+const FUNCTION_KEYWORDS: [&str; 5] = ["function", "modifier", "constructor", "receive", "fallback"];
+
+/// Each instruction's offset and source range.
+type Map = Vec<(u32, SourceRange)>;
+
+pub struct Locator<'a> {
+    contract: &'a Contract,
+    files: &'a [SourceFile],
+    /// The creation code's map, the runtime code's, then the libraries'.
+    maps: Vec<OnceCell<Map>>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(contract: &'a Contract, files: &'a [SourceFile]) -> Self {
+        Self { contract, files, maps: vec![OnceCell::new(); contract.libraries.len() + 2] }
+    }
+
+    /// The contract's name in its source, or the start of its file.
+    pub fn whole_contract(&self) -> Place {
+        Place { file: self.contract.file, start: self.contract.name_range.0, end: self.contract.name_range.1, pc: None }
+    }
+
+    /// The innermost place in the project's own code that leads to the value, and the calls that lead there.
+    pub fn site(&self, value: Value) -> (Place, Vec<Place>) {
+        let mut chain: Vec<Place> =
+            self.frames(value).filter_map(|(block, pc)| self.statement(value, block, pc, true)).collect();
+        chain.dedup();
+        chain.reverse();
+        let site = chain.pop().or_else(|| self.function_header(value));
+        (site.unwrap_or_else(|| self.without_source(value)), chain)
+    }
+
+    /// As `site`, but code that is wholly a dependency's is shown where it is.
+    pub fn evidence(&self, value: Value) -> Place {
+        let innermost =
+            |owned: bool| self.frames(value).find_map(|(block, pc)| self.statement(value, block, pc, owned));
+        innermost(true).or_else(|| innermost(false)).unwrap_or_else(|| self.site(value).0)
+    }
+
+    fn without_source(&self, value: Value) -> Place {
+        let has_source = !self.files[self.contract.file].text.is_empty();
+        Place { pc: (!has_source).then(|| value.pc()), ..self.whole_contract() }
+    }
+
+    /// The value's own instruction, then each call that it is inside of.
+    fn frames<'f>(&self, value: Value<'f>) -> impl Iterator<Item = (Block<'f>, u32)> {
+        let function = value.function();
+        std::iter::successors(Some((value.block(), value.pc())), move |(block, _)| {
+            let call = function.frames.at(block.record().frame).call_block;
+            (call != NONE).then(|| (function.block(call), function.block(call).record().last_pc))
+        })
+    }
+
+    /// The source of the instruction at `pc` and of those that ran before it in the same frame, latest first.
+    fn history<'f>(&'f self, value: Value<'f>, block: Block<'f>, pc: u32) -> impl Iterator<Item = Place> + 'f {
+        let (function, frame) = (value.function(), block.record().frame);
+        let unit = function.frames.at(frame).code as usize;
+        let is_creation = unit == 0 && function.kind == abi::FUNCTION_CONSTRUCTOR;
+        let code: Option<&Code> = match unit {
+            0 if is_creation => self.contract.creation.as_ref(),
+            0 => Some(&self.contract.runtime),
+            _ => self.contract.libraries[unit - 1].as_ref(),
+        };
+        let map = self.maps[if is_creation { 0 } else { unit + 1 }].get_or_init(|| {
+            let mapped =
+                code.map(|code| evmgate_evm::instruction_offsets(&code.bytes).zip(parse_source_map(&code.source_map)));
+            mapped.into_iter().flatten().collect()
+        });
+        let earlier = block
+            .dominators()
+            .take_while(move |up| up.record().frame >= frame)
+            .filter(move |up| up.record().frame == frame);
+        let spans =
+            std::iter::once((block.record().pc, pc)).chain(earlier.map(|up| (up.record().pc, up.record().last_pc)));
+        let ranges = spans.flat_map(|(first, last)| {
+            let upto = &map[..map.partition_point(|(pc, _)| *pc <= last)];
+            upto.iter().rev().take_while(move |(pc, _)| *pc >= first)
+        });
+        ranges.filter_map(move |(_, range)| {
+            let file = code?.sources.iter().find(|(id, _)| *id == range.file)?.1;
+            let place = Place { file, start: range.start, end: range.start.checked_add(range.len)?, pc: None };
+            self.files[file].text.get(place.start as usize..place.end as usize).map(|_| place)
+        })
+    }
+
+    fn starts_with(&self, place: Place, keywords: &[&str]) -> bool {
+        let text = &self.files[place.file].text[place.start as usize..place.end as usize];
+        let word = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+        keywords.contains(&word) && text.ends_with('}')
+    }
+
+    fn statement(&self, value: Value, block: Block, pc: u32, owned: bool) -> Option<Place> {
+        let is_declaration =
+            |place: Place| self.starts_with(place, &CONTRACT_KEYWORDS) || self.starts_with(place, &FUNCTION_KEYWORDS);
+        self.history(value, block, pc)
+            .find(|&place| (!owned || self.files[place.file].is_owned) && !is_declaration(place))
+    }
+
+    /// The first line of the project's own function around the value.
+    fn function_header(&self, value: Value) -> Option<Place> {
+        let mut places = self.frames(value).flat_map(|(block, pc)| self.history(value, block, pc));
+        let place =
+            places.find(|&place| self.files[place.file].is_owned && self.starts_with(place, &FUNCTION_KEYWORDS))?;
+        let header = self.files[place.file].text[place.start as usize..].split(['{', '\n']).next()?.trim_end();
+        Some(Place { end: place.start + header.len() as u32, ..place })
+    }
+}
+
+/// Line and column, from 1, in characters. The end column is that of the first character after the place.
+#[derive(Clone, Copy)]
+pub struct Region {
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+}
+
+impl Region {
+    pub fn of(place: Place, files: &[SourceFile]) -> Self {
+        let position = |offset: u32| {
+            let before = files[place.file].text.get(..offset as usize).unwrap_or_default();
+            let line = before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+            (before.matches('\n').count() + 1, line.chars().count() + 1)
+        };
+        let ((line, column), (end_line, end_column)) = (position(place.start), position(place.end));
+        Self { line, column, end_line, end_column: end_column + usize::from(place.start == place.end) }
+    }
+}

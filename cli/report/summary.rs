@@ -1,0 +1,48 @@
+//! What was checked and what was not, for standard error.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::Report;
+use crate::finding::Level;
+use crate::output::{counted, one_line};
+
+pub fn summary(report: &Report, verbose: bool) -> String {
+    let (discovery, checked) = (report.discovery, report.checked());
+    let mut lines = Vec::new();
+    if verbose {
+        let named = |path: &Path, name: &str| one_line(format!("{} {name}", report.paths.for_reader(path)).trim_end());
+        lines.extend(checked.iter().map(|(path, name)| format!("checked    {}", named(path, name))));
+        lines.extend(
+            discovery.skipped.iter().map(|it| format!("skipped    {} ({})", named(&it.path, &it.name), it.reason)),
+        );
+        lines.extend(discovery.unreached.iter().map(|path| format!("unreached  {}", named(path, ""))));
+    }
+    let count = |level: Level| report.findings.iter().filter(|finding| finding.level == level).count();
+    let levels = [Level::Error, Level::Warning, Level::Note].into_iter().filter(|&level| count(level) > 0);
+    let found = levels.map(|level| counted(count(level), level.name())).collect::<Vec<_>>().join(", ");
+    let found = if found.is_empty() { "no findings" } else { &found };
+    let hidden =
+        if report.hidden == 0 { String::new() } else { format!(" ({} more with `--min-level note`)", report.hidden) };
+    lines.push(format!("Checked {}: {found}{hidden}.", counted(checked.len(), "contract")));
+
+    let mut reasons: BTreeMap<&str, usize> = BTreeMap::new();
+    discovery.skipped.iter().for_each(|skipped| *reasons.entry(&skipped.reason).or_default() += 1);
+    if !reasons.is_empty() {
+        lines.push(format!(
+            "Skipped {}.",
+            reasons.iter().map(|(reason, &count)| counted(count, reason)).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    if !discovery.unreached.is_empty() {
+        let hint = if verbose { "" } else { "; `--verbose` lists them" };
+        lines.push(format!(
+            "The code of {} is in no checked bytecode{hint}.",
+            counted(discovery.unreached.len(), "source file")
+        ));
+    }
+    if !discovery.problems.is_empty() {
+        lines.push(format!("The check is not complete: {}.", counted(discovery.problems.len(), "problem")));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,51 @@
+//! Reentrancy. A site is a call; it is a flaw if an attacker runs during it, some state is stale then, and the
+//! attacker can get to code that relies on that state.
+
+mod control;
+mod drawing;
+mod effects;
+mod holdings;
+mod influence;
+mod reentry;
+mod stale;
+mod timeline;
+mod verdict;
+
+use evmgate_plugin_api::{Contract, abi};
+
+use self::control::Control;
+use self::reentry::Reentry;
+use self::timeline::Timeline;
+use crate::payment::is_query;
+use crate::{RuleKind, Site};
+
+pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
+    let (mut sites, reentry) = (Vec::new(), Reentry::new(contract));
+    for function in contract.entry_points().filter(|function| !function.is(abi::FUNCTION_VIEW)) {
+        if function.calls().all(is_query) {
+            continue;
+        }
+        let effects = reentry.effects(function);
+        for &call in effects.calls.iter().filter(|&&call| !is_query(call)) {
+            let timeline = Timeline::new(call, &effects);
+            if !timeline.has_later_effects() && !call.is_delegated() {
+                continue;
+            }
+            let control = Control::of(call);
+            let late_writes = stale::late_writes(&timeline, &control, &reentry);
+            let outside = holdings::examine(&timeline, &control, &reentry);
+            let verdict = verdict::judge(&timeline, &control, &late_writes, &outside);
+            sites.push(Site {
+                rule: RuleKind::Reentrancy,
+                value: call.value(),
+                facts: verdict.level,
+                is_doubtful: verdict.is_doubtful,
+                message: verdict.message,
+                evidence: verdict.evidence,
+                graph: drawing::draw(&timeline, &control, &late_writes, &outside),
+                scores: None,
+            });
+        }
+    }
+    sites
+}

@@ -1,0 +1,225 @@
+//! Which code an attacker can run while a call is under way. A lock is whatever stored value stops that code,
+//! under any name and in any kind of slot.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::rc::Rc;
+
+use evmgate_plugin_api::{Access, Block, Contract, Function, Id, Known, Run, StorageState, U256, Value, abi, op};
+use rustc_hash::FxHashMap;
+
+use super::effects::Effects;
+use super::influence::Influence;
+use super::timeline::Timeline;
+use crate::payment::pays_out;
+
+struct Memo<Key, Item>(RefCell<FxHashMap<Key, Rc<Item>>>);
+
+impl<Key: Hash + Eq, Item> Memo<Key, Item> {
+    fn new() -> Self {
+        Self(RefCell::default())
+    }
+
+    fn get(&self, key: Key, compute: impl FnOnce() -> Item) -> Rc<Item> {
+        if let Some(known) = self.0.borrow().get(&key) {
+            return Rc::clone(known);
+        }
+        let item = Rc::new(compute());
+        self.0.borrow_mut().insert(key, Rc::clone(&item));
+        item
+    }
+}
+
+/// One function, run on some known storage.
+struct Attempt {
+    succeeding: Vec<bool>,
+    after: Option<StorageState>,
+}
+
+/// What the sites of one contract share.
+pub struct Reentry<'a> {
+    pub contract: Contract<'a>,
+    effects: Memo<Id, Effects<'a>>,
+    plain_runs: Memo<Id, Run<'a>>,
+    defences: Memo<(Id, Id), Defences<'a>>,
+    attempts: Memo<(Id, StorageState), Attempt>,
+    influences: Memo<(Id, Vec<Id>), Influence<'a>>,
+}
+
+/// The attacker's turn during one call.
+pub struct Turn<'a, 'r> {
+    pub reentry: &'r Reentry<'a>,
+    held: StorageState,
+    standing: u16,
+    /// The function that makes the call.
+    running: Id,
+    defences: Rc<Defences<'a>>,
+    attempts: RefCell<FxHashMap<Id, Rc<Attempt>>>,
+}
+
+struct Defences<'a> {
+    /// What is known of storage during the call.
+    locks: Vec<(Access<'a>, Known)>,
+    /// Functions that change a value which is compared after the call: entering them makes the call fail.
+    detected: Vec<Id>,
+}
+
+impl<'a> Reentry<'a> {
+    pub fn new(contract: &Contract<'a>) -> Self {
+        Self {
+            contract: *contract,
+            effects: Memo::new(),
+            plain_runs: Memo::new(),
+            defences: Memo::new(),
+            attempts: Memo::new(),
+            influences: Memo::new(),
+        }
+    }
+
+    pub fn effects(&self, function: &'a Function<'a>) -> Rc<Effects<'a>> {
+        self.effects.get(function.id, || Effects::of(function))
+    }
+
+    pub fn influence(&self, function: &'a Function<'a>, seeds: &[Value]) -> Rc<Influence<'a>> {
+        self.influences.get((function.id, seeds.iter().map(|seed| seed.id()).collect()), || {
+            Influence::of(self.effects(function), seeds)
+        })
+    }
+
+    fn attempt(&self, function: &'a Function<'a>, held: &StorageState) -> Rc<Attempt> {
+        self.attempts.get((function.id, held.clone()), || {
+            let run = Run::new(function, held, &());
+            Attempt { succeeding: run.succeeding(), after: run.storage_after() }
+        })
+    }
+
+    /// `keys` are those of the state under attack. A lock under another key does not protect it.
+    pub fn turn<'r>(&'r self, timeline: &Timeline<'a, '_>, standing: u16, keys: &[Value]) -> Turn<'a, 'r> {
+        let (site, function) = (timeline.site(), timeline.site().function());
+        let defences = self.defences.get((function.id, site.id()), || {
+            let run = self.plain_runs.get(function.id, || Run::new(function, &StorageState::default(), &()));
+            let written = run.storage_during(site).into_iter().flat_map(|state| state.writes(function));
+            Defences { locks: written.chain(occupied_slots(timeline)).collect(), detected: self.detected(timeline) }
+        });
+        let protects =
+            |lock: Access| lock.keys().all(|own| own.is_constant() || keys.iter().any(|key| key.equals(own)));
+        let mut locks: Vec<(Access, Known)> =
+            defences.locks.iter().copied().filter(|&(lock, _)| protects(lock)).collect();
+        let mut turn = Turn {
+            reentry: self,
+            held: StorageState::default(),
+            standing,
+            running: function.id,
+            defences,
+            attempts: RefCell::default(),
+        };
+        loop {
+            turn.held = StorageState::of(locks.iter().map(|(lock, known)| (lock.variable_id(), *known)));
+            turn.attempts.get_mut().clear();
+            match locks.iter().position(|&(lock, known)| turn.can_release(lock, known)) {
+                Some(broken) => drop(locks.remove(broken)),
+                None => return turn,
+            }
+        }
+    }
+
+    /// A counter that is compared after the call works as a lock on every function that changes it.
+    fn detected(&self, timeline: &Timeline<'a, '_>) -> Vec<Id> {
+        let guards = timeline.effects.forks.iter().copied();
+        let compared = guards.filter_map(Block::requirement).filter_map(|(condition, holds)| {
+            let (tested, same) = condition.unnegated();
+            let wants_equal = matches!((tested.op(), same == holds), (op::EQ, true) | (op::SUB | op::XOR, false));
+            let sides = [0, 1].into_iter().filter(|_| wants_equal && timeline.follows(tested));
+            sides.map(|side| (tested.operand(side), tested.operand(1 - side))).find_map(|(fresh, earlier)| {
+                let read = fresh
+                    .uncast()
+                    .as_access()
+                    .filter(|read| timeline.follows(read.value()) && read.variable().is_scalar())?;
+                earlier.reads().any(|old| old.overlaps(read) && timeline.is_before(old.value())).then_some(read)
+            })
+        });
+        compared.flat_map(|read| read.variable().writes.iter().map(|place| place.function)).collect()
+    }
+}
+
+/// Slots that hold the caller, or a value checked not to be the idle one, and go back to idle after the call. Any
+/// value but the idle one stands for what they hold.
+fn occupied_slots<'a>(timeline: &Timeline<'a, '_>) -> impl Iterator<Item = (Access<'a>, Known)> {
+    timeline.earlier_writes().filter_map(|write| {
+        let held = write
+            .stored()
+            .filter(|held| !held.is_constant() && write.value().block().dominates(timeline.site().block()))?;
+        let mut releases =
+            timeline.effects.writes.iter().filter(|it| it.same_place(write) && timeline.follows(it.value()));
+        let idle = releases.find_map(|release| release.stored()?.constant())?;
+        let is_test = |tested: Value| {
+            tested.equals(held)
+                || tested.with_constant().is_some_and(|(other, word)| other.equals(held) && word == idle)
+        };
+        let is_never_idle = matches!(held.uncast().op(), op::CALLER | op::KECCAK256)
+            || write
+                .value()
+                .block()
+                .dominators()
+                .filter_map(Block::requirement)
+                .flat_map(|it| it.0.tests())
+                .any(is_test);
+        let other = idle ^ U256::ONE << write.mask().trailing_zeros();
+        is_never_idle.then(|| (write, Known::NOTHING.overwritten(write.mask(), Known::exactly(other))))
+    })
+}
+
+impl<'a> Turn<'a, '_> {
+    fn attempt(&self, function: &'a Function<'a>) -> Rc<Attempt> {
+        Rc::clone(
+            self.attempts.borrow_mut().entry(function.id).or_insert_with(|| self.reentry.attempt(function, &self.held)),
+        )
+    }
+
+    /// Whether the attacker can get this operation to run, in a call that then succeeds.
+    pub fn reaches(&self, value: Value<'a>) -> bool {
+        let function = value.function();
+        function.kind != abi::FUNCTION_CONSTRUCTOR
+// A contract that is in use has been initialized.
+ && (!function.is(abi::FUNCTION_INITIALIZER) || function.id == self.running)
+            && value.block().reach() <= self.standing
+            && !self.defences.detected.contains(&function.id)
+            && (self.held.is_empty() || self.attempt(function).succeeding[value.block().index()])
+    }
+
+    pub fn reads_of(&self, access: Access<'a>) -> impl Iterator<Item = Access<'a>> {
+        self.uses(access, access.variable().reads)
+    }
+
+    pub fn writes_to(&self, access: Access<'a>) -> impl Iterator<Item = Access<'a>> {
+        self.uses(access, access.variable().writes)
+    }
+
+    fn uses(&self, access: Access<'a>, uses: abi::Table<'a, abi::Use>) -> impl Iterator<Item = Access<'a>> {
+        let all = uses.iter().map(|place| self.reentry.contract.access(place));
+        all.filter(move |other| other.overlaps(access) && self.reaches(other.value()))
+    }
+
+    /// Whether the attacker can get the function to write or pay anything.
+    pub fn has_effect(&self, function: &'a Function<'a>) -> bool {
+        let effects = self.reentry.effects(function);
+        effects.writes.iter().any(|write| self.reaches(write.value()))
+            || effects.calls.iter().any(|&call| {
+                (pays_out(call) || !call.is_static() && !call.value().is(abi::VALUE_RESULT_USED))
+                    && self.reaches(call.value())
+            })
+    }
+
+    fn can_release(&self, lock: Access<'a>, held: Known) -> bool {
+        // Under a key, the same write usually opens a new record; only a plain switch counts.
+        let is_switch = |write: &Access| {
+            write.keys().len() == 0 || write.value().function().writes().all(|other| other.overlaps(*write))
+        };
+        self.writes_to(lock).filter(is_switch).any(|write| {
+            let function = write.value().function();
+            let attempt = self.attempt(function);
+            let mut left = attempt.after.iter().flat_map(|after| after.writes(function));
+            !left.any(|(last, known)| last.overlaps(lock) && known.field(lock.mask()) == held.field(lock.mask()))
+        })
+    }
+}

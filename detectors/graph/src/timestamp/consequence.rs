@@ -1,0 +1,99 @@
+//! What a value decides, by flowing into an effect or by steering the code to one.
+
+use evmgate_plugin_api::{Access, Block, Value, abi, op};
+
+use crate::features::EdgeKind;
+use crate::payment::{is_query, pays_out};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Payment,
+    Call,
+    Write,
+    Log,
+    Return,
+}
+
+pub struct Consequences<'a> {
+    /// The first effect of each kind, for each way of deciding it.
+    pub effects: Vec<(Effect, Value<'a>, EdgeKind)>,
+    /// The first branch on the value, and whether it is a guard.
+    pub branch: Option<(Value<'a>, bool)>,
+    /// Whether it decides an amount that is added to an account's record.
+    pub credits_account: bool,
+}
+
+impl<'a> Consequences<'a> {
+    pub fn of(source: Value<'a>) -> Self {
+        let function = source.function();
+        // A drawn index decides what is read.
+        let carries = |user: Value, _: Value| !op::is_call(user.op()) || user.as_call().is_some_and(is_query);
+        let mut reached = function.flow_from(|value| value == source, carries);
+        let forks: Vec<Block> = function
+            .all_blocks()
+            .filter(|it| !it.is(abi::BLOCK_BOILERPLATE) && it.condition().is_some_and(|c| c.is_in(&reached)))
+            .collect();
+        let steered = steering(&forks, function.blocks.len());
+        let is_chosen = |value: Value| {
+            value.op() == op::PHI
+                && value.block().predecessors().any(|from| steered[from.index()] == Some(EdgeKind::If))
+        };
+        if steered.contains(&Some(EdgeKind::If)) {
+            reached = function.flow_from(
+                |value| value == source || is_chosen(value) && steered[value.block().index()] != Some(EdgeKind::If),
+                carries,
+            );
+        }
+        let mut consequences = Self {
+            effects: Vec::new(),
+            branch: forks.first().and_then(|fork| Some((fork.branch()?, fork.is(abi::BLOCK_GUARD)))),
+            credits_account: false,
+        };
+        for value in function.all_values().skip(source.index()).filter(|value| !value.block().reverts()) {
+            let Some(effect) = effect(value) else { continue };
+            let flows = value.operands().any(|operand| operand.is_in(&reached));
+            let Some(kind) = flows.then_some(EdgeKind::Assign).or(steered[value.block().index()]) else { continue };
+            let is_credit =
+                |write: Access| write.keys().len() > 0 && write.stored().is_some_and(|it| it.uncast().op() == op::ADD);
+            consequences.credits_account |= value.as_access().is_some_and(is_credit);
+            if consequences.effects.iter().all(|&(known, _, way)| (known, way) != (effect, kind)) {
+                consequences.effects.push((effect, value, kind));
+            }
+        }
+        consequences
+    }
+
+    pub fn first(&self, effect: Effect) -> Option<Value<'a>> {
+        self.effects.iter().find(|(kind, ..)| *kind == effect).map(|&(_, value, _)| value)
+    }
+}
+
+fn effect(value: Value) -> Option<Effect> {
+    match (value.op(), value.as_call()) {
+        (_, Some(call)) if pays_out(call) => Some(Effect::Payment),
+        (_, Some(call)) => (!is_query(call)).then_some(Effect::Call),
+        (op::SELFDESTRUCT, _) => Some(Effect::Payment),
+        (op::SSTORE, _) => Some(Effect::Write),
+        (op::LOG0..=op::LOG4, _) => Some(Effect::Log),
+        (op::RETURN, _) => (value.operands().len() > 0).then_some(Effect::Return),
+        _ => None,
+    }
+}
+
+/// For each block, whether one of the forks decides if it runs, and how.
+fn steering(forks: &[Block], blocks: usize) -> Vec<Option<EdgeKind>> {
+    let mut steered = vec![None; blocks];
+    for fork in forks.iter().take(16) {
+        let sides = fork.successors().map(|side| {
+            let mut later = side.later_blocks(|from, to| from.id() < to.id());
+            later[side.index()] = !side.reverts();
+            later
+        });
+        let sides: Vec<Vec<bool>> = sides.collect();
+        let kind = if fork.is(abi::BLOCK_GUARD) { EdgeKind::Require } else { EdgeKind::If };
+        for block in (0..blocks).filter(|&block| sides[0][block] != sides[1][block]) {
+            steered[block] = steered[block].filter(|&known| known == EdgeKind::If).or(Some(kind));
+        }
+    }
+    steered
+}
