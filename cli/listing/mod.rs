@@ -60,6 +60,8 @@ pub struct SiteListing {
     /// The level by data flow alone, and why.
     facts: Option<&'static str>,
     reason: String,
+    /// Whether the facts leave it to the models.
+    doubtful: bool,
     /// The level that is reported, once the models have been asked.
     level: Option<&'static str>,
     scores: Option<Scores>,
@@ -87,6 +89,7 @@ impl Context<'_> {
             line: self.line(site.value),
             facts: site.facts.and_then(name),
             reason: site.message.clone(),
+            doubtful: site.is_doubtful,
             level: site.level().and_then(name),
             scores: site.scores,
             graph: with_graphs.then(|| site.graph.clone()),

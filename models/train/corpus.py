@@ -31,6 +31,8 @@ def read(corpus: Path, dataset: str, *, test: bool = False) -> list[Record]:
         codes = [row["runtime"], *(others.values() if isinstance(others, dict) else others)]
         runtimes = tuple(code for code in codes if code)
         records.append(
-            Record(row["id"], row["family"], row["source"], row["contract"], row["pragma"], runtimes, row["labels"] or {})
+            Record(
+                row["id"], row["family"], row["source"], row["contract"], row["pragma"], runtimes, row["labels"] or {}
+            )
         )
     return records

@@ -1,7 +1,7 @@
 """The modern training set: the same samples for the same corpus, on any machine."""
 
 import random
-from itertools import cycle, groupby
+from itertools import cycle, groupby, islice
 from pathlib import Path
 
 from . import real, solc
@@ -11,6 +11,7 @@ from .generator.sample import Sample
 SEED = 2718
 REAL_CONTRACTS = 500
 GRAFTED_CONTRACTS = 90
+MOST_OF_A_KIND = 60
 
 
 def twins() -> list[Sample]:
@@ -26,8 +27,11 @@ def mutants(corpus: Path) -> list[Sample]:
     solc.compile_all(contract.unit() for contract in contracts)
     contracts = [contract for contract in contracts if contract.unit().artifacts()]
     rng = random.Random(SEED + 1)
-    samples = [sample for contract in contracts for sample in mutation.reorder(contract)]
-    hosts = sorted(contracts, key=lambda contract: len(contract.source))[:GRAFTED_CONTRACTS]
+    contracts.sort(key=lambda contract: len(contract.source))
+    samples: list[Sample] = []
+    for mutate in (mutation.reorder, mutation.sharpen_deadline, mutation.drop_increment):
+        samples += islice((sample for contract in contracts for sample in mutate(contract)), MOST_OF_A_KIND)
+    hosts = contracts[:GRAFTED_CONTRACTS]
     for host, generator in zip(hosts, cycle([reentrancy, timestamp, reentrancy, loops])):
         samples += mutation.graft(host, list(generator.samples(rng, 3))[-2:], rng)
     return samples

@@ -40,5 +40,8 @@ def contracts(folder: Path, count: int, *, test: bool = False) -> list[RealContr
         mode = rng.choices(["plain", "optimized", "via-ir"], [3, 6, 1])[0]
         settings = Settings(rng.choice(["0.8.19", "0.8.24"]), mode)
         interest = len(MOVES_VALUE.findall(source, declarations[-1].start()))
-        chosen[record.family] = (min(interest, 3), RealContract(record.family, declarations[-1].group(1), source, settings))
+        chosen[record.family] = (
+            min(interest, 3),
+            RealContract(record.family, declarations[-1].group(1), source, settings),
+        )
     return [contract for _, contract in sorted(chosen.values(), key=lambda it: (-it[0], it[1].family))[:count]]

@@ -1,214 +1,23 @@
-//! Turns a project's sources and artifacts into contracts to check, building first if it must.
+//! Turns a survey into the contracts that the user asked about, and says what went unchecked.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use crate::artifact::{CodeJson, LibraryName};
-use crate::build::{self, Failure};
-use crate::declarations::{Declaration, Kind, outline};
-use crate::files::{Files, read_text};
-use crate::locate::{Request, projects_below};
+use crate::declarations::outline;
+use crate::files::Files;
+use crate::locate::projects_below;
 use crate::scope::Role;
 use crate::source_map::used_sources;
-use crate::toolchain::{self, Artifact, Toolchain, Unavailable};
-use crate::{Code, Contract, Discovery, Options, Problem, Selection, Skipped};
+use crate::toolchain::Artifact;
+use crate::{Code, Contract, Discovery, Problem, Skipped};
 
-pub fn load_project(request: &Request, options: &Options, files: &Files, discovery: &mut Discovery) {
-    match load_fresh(request, options, files) {
-        Ok(mut found) => {
-            discovery.contracts.append(&mut found.contracts);
-            discovery.skipped.append(&mut found.skipped);
-            discovery.unreached.append(&mut found.unreached);
-            discovery.problems.append(&mut found.problems);
-        }
-        Err(problem) => discovery.problems.push(problem),
-    }
-}
-
-fn load_fresh(request: &Request, options: &Options, files: &Files) -> Result<Discovery, Problem> {
-    let mut toolchain = toolchain::open(&request.root)?;
-    let survey = |toolchain: &dyn Toolchain| Surveyor { toolchain, request, selection: options.selection }.survey();
-    let mut surveyed = survey(&*toolchain);
-    let command = toolchain.build_command_name();
-    let mut help = format!("run `{command}`, or leave out `--no-build`");
-    let is_needed = !surveyed.stale.is_empty() || !surveyed.has_sources;
-    if options.build && (is_needed || toolchain.settings_are_newer()) {
-        match build::run(&*toolchain, options) {
-            Ok(()) => {
-                toolchain = toolchain::open(&request.root)?;
-                surveyed = survey(&*toolchain);
-                help = format!(
-                    "`{command}` did not mend this: delete the build output and build again, or list the file under `exclude` in `evmgate.toml`"
-                );
-            }
-            Err(Failure::ToolMissing(_)) if !is_needed => {}
-            Err(Failure::ToolMissing(problem) | Failure::Failed(problem)) => {
-                surveyed.problems.push(problem);
-                help = format!("its contracts are checked once `{command}` passes");
-            }
-        }
-    }
-    let stale = std::mem::take(&mut surveyed.stale);
-    surveyed.problems.extend(stale.into_iter().map(|problem| Problem { help: help.clone(), ..problem }));
-    Ok(Surveyor { toolchain: &*toolchain, request, selection: options.selection }.conclude(surveyed, files))
-}
-
-/// A deployable contract with all that it needs.
-struct Built {
-    source: PathBuf,
-    declaration: Declaration,
-    artifact: Artifact,
-    libraries: Vec<(LibraryName, Option<Artifact>)>,
-}
-
-#[derive(Default)]
-struct Survey {
-    built: Vec<Built>,
-    skipped: Vec<Skipped>,
-    /// The project's own files that hold executable code.
-    with_code: Vec<PathBuf>,
-    /// Artifacts of interfaces, abstract contracts and libraries.
-    other_artifacts: Vec<(PathBuf, PathBuf)>,
-    imported: BTreeSet<PathBuf>,
-    has_sources: bool,
-    stale: Vec<Problem>,
-    problems: Vec<Problem>,
-}
-
-impl Survey {
-    fn absorb(mut self, mut other: Self) -> Self {
-        self.built.append(&mut other.built);
-        self.skipped.append(&mut other.skipped);
-        self.with_code.append(&mut other.with_code);
-        self.other_artifacts.append(&mut other.other_artifacts);
-        self.imported.append(&mut other.imported);
-        self.stale.append(&mut other.stale);
-        self.problems.append(&mut other.problems);
-        self
-    }
-}
-
-struct Surveyor<'a> {
-    toolchain: &'a dyn Toolchain,
-    request: &'a Request,
-    selection: &'a Selection,
-}
+use crate::survey::{Built, Survey, Surveyor};
 
 impl Surveyor<'_> {
-    fn role(&self, path: &Path) -> Role {
-        self.toolchain.layout().role(path, self.selection)
-    }
-
-    fn is_asked(&self, path: &Path) -> bool {
-        self.request.parts.iter().any(|part| path.starts_with(part))
-    }
-
-    fn survey(&self) -> Survey {
-        let (mut pending, problems) = self.toolchain.layout().source_files(self.selection);
-        let mut survey = Survey { has_sources: !pending.is_empty(), problems, ..Survey::default() };
-        let mut seen: HashSet<PathBuf> = pending.iter().cloned().collect();
-        // The project's own files outside its source folder count once something imports them.
-        while !pending.is_empty() {
-            survey = survey
-                .absorb(pending.par_iter().map(|path| self.survey_file(path)).reduce(Survey::default, Survey::absorb));
-            let imported = std::mem::take(&mut survey.imported).into_iter();
-            pending = imported.filter(|path| seen.insert(path.clone()) && self.role(path) == Role::Owned).collect();
-        }
-        survey
-    }
-
-    fn survey_file(&self, path: &Path) -> Survey {
-        let mut survey = Survey::default();
-        match self.role(path) {
-            Role::Owned => {}
-            Role::Dependency => return survey,
-            Role::Support => {
-                return Survey { skipped: vec![Skipped::new(path, "", "test/script/mock file")], ..survey };
-            }
-            Role::Excluded => return Survey { skipped: vec![Skipped::new(path, "", "excluded file")], ..survey },
-        }
-        let outline = match read_text(path) {
-            Ok(text) => outline(path, &text),
-            Err(problem) => return Survey { problems: vec![problem], ..survey },
-        };
-        survey.with_code.extend(outline.has_code.then(|| path.to_owned()));
-        for declaration in &outline.declarations {
-            match self.survey_contract(path, declaration, &mut survey) {
-                Ok(()) => {}
-                Err(Unavailable::Stale(problem)) => survey.stale.push(problem),
-                Err(Unavailable::Damaged(problem)) => survey.problems.push(problem),
-                Err(Unavailable::NotBuilt) => {
-                    survey.skipped.push(Skipped::new(path, &declaration.name, "unbuilt contract"));
-                    survey.with_code.clear();
-                }
-            }
-        }
-        survey
-    }
-
-    fn survey_contract(
-        &self,
-        source: &Path,
-        declaration: &Declaration,
-        survey: &mut Survey,
-    ) -> Result<(), Unavailable> {
-        let artifacts = self.toolchain.artifacts(source, &declaration.name)?;
-        survey.imported.extend(artifacts[0].sources.iter().map(|(_, path, _)| path.clone()));
-        let reason = match declaration.kind {
-            Kind::Interface => Some("interface"),
-            Kind::Library => Some("library"),
-            Kind::Abstract => Some("abstract contract"),
-            // Before 0.6, a contract is abstract without saying so.
-            Kind::Contract => artifacts[0]
-                .evm
-                .deployed_bytecode
-                .object
-                .trim_start_matches("0x")
-                .is_empty()
-                .then_some("abstract contract"),
-        };
-        if let Some(reason) = reason {
-            survey.skipped.push(Skipped::new(source, &declaration.name, reason));
-            survey.other_artifacts.extend(artifacts.into_iter().map(|artifact| (artifact.path, source.to_owned())));
-            return Ok(());
-        }
-        for artifact in artifacts {
-            let libraries = self.libraries(&artifact)?;
-            survey.built.push(Built {
-                source: source.to_owned(),
-                declaration: declaration.clone(),
-                artifact,
-                libraries,
-            });
-        }
-        Ok(())
-    }
-
-    /// The libraries that the contract links to, and those that they link to.
-    fn libraries(&self, user: &Artifact) -> Result<Vec<(LibraryName, Option<Artifact>)>, Unavailable> {
-        let names = |code: &CodeJson| -> Vec<LibraryName> {
-            let by_source = code.link_references.iter();
-            by_source.flat_map(|(source, names)| names.keys().map(|name| (source.clone(), name.clone()))).collect()
-        };
-        let mut pending = [names(&user.evm.deployed_bytecode), names(&user.evm.bytecode)].concat();
-        let mut libraries: Vec<(LibraryName, Option<Artifact>)> = Vec::new();
-        while let Some(name) = pending.pop() {
-            if libraries.iter().all(|(known, _)| *known != name) {
-                let artifact = match self.toolchain.library(&name, user) {
-                    Err(Unavailable::NotBuilt) => None,
-                    loaded => Some(loaded?),
-                };
-                pending.extend(artifact.iter().flat_map(|library| names(&library.evm.deployed_bytecode)));
-                libraries.push((name, artifact));
-            }
-        }
-        Ok(libraries)
-    }
-
-    /// Keeps what the user asked about, and says what of that went unchecked.
-    fn conclude(&self, survey: Survey, files: &Files) -> Discovery {
+    pub fn conclude(&self, survey: Survey, files: &Files) -> Discovery {
         let mut found = Discovery { problems: survey.problems, ..Discovery::default() };
         let assembled: Vec<_> = survey.built.par_iter().map(|built| self.assemble(built, files)).collect();
         let mut reached = HashSet::new();

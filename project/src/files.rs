@@ -62,11 +62,17 @@ impl<T> PerPath<T> {
 
 /// The source files that contracts refer to. One path can have two texts, which differ in their line ends.
 #[derive(Default)]
-pub struct Files(Mutex<(Vec<SourceFile>, HashMap<PathBuf, Vec<usize>>)>);
+pub struct Files(Mutex<Table>);
+
+#[derive(Default)]
+struct Table {
+    list: Vec<SourceFile>,
+    by_path: HashMap<PathBuf, Vec<usize>>,
+}
 
 impl Files {
     pub fn add(&self, path: &Path, text: &str, is_owned: bool, is_in_scope: bool) -> usize {
-        let (list, by_path) = &mut *lock(&self.0);
+        let Table { list, by_path } = &mut *lock(&self.0);
         let versions = by_path.entry(path.to_owned()).or_default();
         let is_same = |file: &SourceFile| {
             (file.text.len(), file.is_owned, file.is_in_scope) == (text.len(), is_owned, is_in_scope)
@@ -79,6 +85,6 @@ impl Files {
     }
 
     pub fn into_list(self) -> Vec<SourceFile> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).0
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).list
     }
 }

@@ -8,11 +8,13 @@ mod declarations;
 mod files;
 mod foundry;
 mod hardhat;
+mod load;
 mod locate;
 mod loose;
 mod model;
 mod scope;
 mod source_map;
+mod survey;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
@@ -40,7 +42,7 @@ pub fn discover(paths: &[PathBuf], current_folder: &Path, options: &Options) -> 
     let Found { projects, loose, problems } = locate::find(paths, current_folder);
     discovery.problems = problems;
     for request in &projects {
-        assemble::load_project(request, options, &files, &mut discovery);
+        load::load_project(request, options, &files, &mut discovery);
     }
     loose::load(&loose, &files, &mut discovery);
     discovery.files = files.into_list();

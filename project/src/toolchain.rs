@@ -49,7 +49,7 @@ pub trait Toolchain: Sync {
 
     fn library(&self, library: &LibraryName, user: &Artifact) -> Result<Artifact, Unavailable>;
 
-    /// Whether the build settings have changed since the last build.
+    /// Whether the build settings have changed since the last build, as far as the files' times tell.
     fn settings_are_newer(&self) -> bool;
 
     /// The command as the user would type it.

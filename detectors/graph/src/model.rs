@@ -44,8 +44,9 @@ pub struct Thresholds {
     pub keep: f32,
     /// From this on, a doubtful site is a warning.
     pub raise: f32,
-    /// From this on, any other site is a note.
-    pub textbook: f32,
+    /// On the textbook score: from these on, a note of the facts stands, and any other site becomes one.
+    pub keep_note: f32,
+    pub add_note: f32,
 }
 
 /// What training writes beside a rule's two models.

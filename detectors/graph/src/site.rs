@@ -48,7 +48,8 @@ impl Site<'_> {
             Some(Level::Warning) if score.flaw >= thresholds.keep => Some(Level::Warning),
             Some(Level::Warning) => Some(Level::Note),
             _ if self.is_doubtful && score.flaw >= thresholds.raise => Some(Level::Warning),
-            _ => (score.textbook >= thresholds.textbook).then_some(Level::Note),
+            Some(Level::Note) => (score.textbook >= thresholds.keep_note).then_some(Level::Note),
+            None => (score.textbook >= thresholds.add_note).then_some(Level::Note),
         }
     }
 }

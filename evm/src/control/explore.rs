@@ -317,8 +317,8 @@ impl Explorer {
             return Some(topmost);
         }
         // Via-IR pushes the return addresses of several calls ahead, in any order. The callee knows its own.
-        match (target != DATA).then(|| shared.summary(target)).flatten() {
-            Some(summary) => stack.len().checked_sub(summary.arity?.0 as usize + 1).filter(is_free),
+        match (target != DATA).then(|| shared.summary(target)?.arity).flatten() {
+            Some((arguments, _)) => stack.len().checked_sub(arguments as usize + 1).filter(is_free),
             None => free.find(|&at| stack[at] == block + 1).or(Some(topmost)),
         }
     }

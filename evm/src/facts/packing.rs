@@ -36,23 +36,32 @@ struct Layout {
     kept: u32,
 }
 
-fn layout(value: Value, slot: Value, visits: &mut u32) -> Layout {
+/// The slot that is written, and the last call before the write. What was read before that call may be outdated.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    slot: Value<'a>,
+    last_call: Id,
+}
+
+fn layout(value: Value, target: Target, visits: &mut u32) -> Layout {
     *visits += 1;
     if let Some(word) = value.constant() {
         return Layout { zero: bytes_where(word, |byte| byte == 0), kept: 0 };
     }
     match (value.op(), value.with_constant()) {
         _ if *visits > MOST_VISITS => Layout::default(),
-        (op::SLOAD | op::TLOAD, _) if value.operand(0).equals(slot) => Layout { zero: 0, kept: ALL },
+        (op::SLOAD | op::TLOAD, _) if value.id() >= target.last_call && value.operand(0).equals(target.slot) => {
+            Layout { zero: 0, kept: ALL }
+        }
         (op::AND, Some((inner, mask))) => {
-            let inner = layout(inner, slot, visits);
+            let inner = layout(inner, target, visits);
             Layout {
                 zero: inner.zero | bytes_where(mask, |byte| byte == 0),
                 kept: inner.kept & bytes_where(mask, |byte| byte == 255),
             }
         }
         (op::OR, _) => {
-            let (a, b) = (layout(value.operand(0), slot, visits), layout(value.operand(1), slot, visits));
+            let (a, b) = (layout(value.operand(0), target, visits), layout(value.operand(1), target, visits));
             // A field that goes into a cleared gap fits it, though the code that made sure may be elsewhere.
             let fitted = |field: Layout, rest: Layout| {
                 let has_gap = rest.kept != 0 && rest.zero != 0 && rest.kept | rest.zero == ALL;
@@ -63,18 +72,18 @@ fn layout(value: Value, slot: Value, visits: &mut u32) -> Layout {
         (op::LT..=op::ISZERO, _) => Layout { zero: ALL << 1, kept: 0 },
         (op::CALLER | op::ORIGIN | op::ADDRESS, _) => Layout { zero: ALL << 20, kept: 0 },
         _ => byte_shift(value).map_or_else(Layout::default, |(inner, left)| Layout {
-            zero: !shift(!layout(inner, slot, visits).zero, left),
+            zero: !shift(!layout(inner, target, visits).zero, left),
             kept: 0,
         }),
     }
 }
 
 /// The bytes that a write changes, and the value that supplies them.
-pub fn written(write: Value) -> (u32, Id) {
-    let (slot, word) = (write.operand(0), write.operand(1));
-    let whole = layout(word, slot, &mut 0);
+pub fn written(write: Value, last_call: Id) -> (u32, Id) {
+    let (target, word) = (Target { slot: write.operand(0), last_call }, write.operand(1));
+    let whole = layout(word, target, &mut 0);
     let adds_nothing = |part: Value| {
-        let part = layout(part, slot, &mut 0);
+        let part = layout(part, target, &mut 0);
         part.kept | part.zero == ALL
     };
     let stored = match word.op() {

@@ -50,9 +50,12 @@ pub fn add_accesses(lifted: &mut Lifted) {
 fn find(function: &Function, resolver: &Resolver) -> Vec<Found> {
     let accesses =
         function.all_values().filter(|value| matches!(value.op(), op::SLOAD | op::SSTORE | op::TLOAD | op::TSTORE));
+    let calls: Vec<Id> = function.calls().filter(|call| !call.is_static()).map(|call| call.value().id()).collect();
+    let last_call = |write: Id| calls[..calls.partition_point(|&call| call < write)].last().copied().unwrap_or(0);
     let mut found: Vec<Found> = accesses
         .map(|value| {
-            let (bytes, stored) = if op::changes_state(value.op()) { packing::written(value) } else { (0, NONE) };
+            let (bytes, stored) =
+                if op::changes_state(value.op()) { packing::written(value, last_call(value.id())) } else { (0, NONE) };
             let transient = matches!(value.op(), op::TLOAD | op::TSTORE);
             Found { value: value.id(), place: resolver.resolve(value.operand(0)), transient, bytes, stored }
         })

@@ -11,7 +11,7 @@ use super::cells::{Cell, Content, Extent, Parts};
 use super::join::join;
 use super::memory::FREE_POINTER;
 use super::walk::{Incoming, Returned, State, Walker};
-use crate::words::ZERO;
+use crate::words::{ZERO, is_constant};
 
 /// After this many passes, everything is taken to change.
 const MOST_PASSES: usize = 8;
@@ -21,10 +21,21 @@ const MOST_PASSES: usize = 8;
 pub struct Changes {
     /// Stack positions, and whether the value there descends.
     stack: Vec<(usize, bool)>,
+    /// Stack positions, each with a pointer from before the loop that a later pass may have there.
+    aliases: Vec<(usize, Id)>,
     /// Whole words, rewritten in place.
     words: Vec<Extent>,
     /// Disjoint.
     blurred: Vec<Extent>,
+}
+
+/// The pointers from before the loop that a value can be.
+fn earlier_pointers(value: Id, first_value: Id, builder: &Builder, depth: u32) -> Vec<Id> {
+    if is_constant(value) || value < first_value {
+        return Vec::from_iter(builder.is_pointer(value).then_some(value));
+    }
+    let choices = if builder.op(value) == op::PHI && depth > 0 { builder.operands(value) } else { &[] };
+    choices.iter().take(8).flat_map(|&choice| earlier_pointers(choice, first_value, builder, depth - 1)).collect()
 }
 
 impl Changes {
@@ -44,9 +55,18 @@ impl Changes {
     /// Adds what differs between the state at the top of a pass and at its end.
     fn compare(&mut self, top: &State, end: &State, first_value: Id, builder: &Builder) {
         for (position, (&before, &after)) in top.stack.iter().zip(&end.stack).enumerate() {
-            if builder.class(before) != builder.class(after) && self.stack.iter().all(|known| known.0 != position) {
+            if builder.class(before) == builder.class(after) {
+                continue;
+            }
+            if self.stack.iter().all(|known| known.0 != position) {
                 let ((base, from), (same, to)) = (builder.linear(before), builder.linear(after));
                 self.stack.push((position, base == same && to < from));
+            } else if builder.op(before) == op::PHI && before >= first_value {
+                for pointer in earlier_pointers(after, first_value, builder, 4) {
+                    if pointer != builder.operands(before)[0] && !self.aliases.contains(&(position, pointer)) {
+                        self.aliases.push((position, pointer));
+                    }
+                }
             }
         }
         let (before, after) = (&top.memory.cells, &end.memory.cells);
@@ -102,6 +122,9 @@ impl Changes {
         for (&(position, descends), phi) in self.stack.iter().zip(&mut phis) {
             state.stack[position] = phi;
             builder.shapes[phi as usize].descends = descends;
+            let aliases = self.aliases.iter().filter(|alias| alias.0 == position).map(|alias| alias.1);
+            let choices: Parts = builder.operands(phi).iter().copied().chain(aliases).collect();
+            builder.function.values[phi as usize].operands = builder.function.list(&choices);
         }
         for (&extent, phi) in self.words.iter().zip(&mut phis) {
             Rc::make_mut(&mut state.memory.cells).replace(extent, &[Cell::word(extent, phi)]);
@@ -169,6 +192,7 @@ impl Walker<'_, '_> {
         // An outer loop's next pass will see the same stack changes, but other addresses.
         changes.words.retain(|&word| word == FREE_POINTER);
         changes.blurred.clear();
+        changes.aliases.clear();
         self.learned.insert(header, changes);
         Some(())
     }

@@ -102,7 +102,9 @@ PAYOUTS = (
     Payout(STIPEND, "nothing"),
     Payout("require(payable(to).send(amount));", "nothing"),
     Payout("require(Listener(to).quote(amount) > 0); " + STIPEND, "nothing"),
-    Payout("registry.notify(amount); " + STIPEND, "trusted", (), ("Listener immutable registry = Listener(msg.sender);",)),
+    Payout(
+        "registry.notify(amount); " + STIPEND, "trusted", (), ("Listener immutable registry = Listener(msg.sender);",)
+    ),
     Payout(
         "Listener(registry).notify(amount); " + STIPEND,
         "trusted",

@@ -52,7 +52,7 @@ PATTERNS = (
     Pattern(
         "loan", BOOK + "bool lending;",
         "uint256 had = address(this).balance; amount = n; SEND require(address(this).balance >= had);",
-        "uint256 had = address(this).balance; amount = n; lending = true; SEND lending = false;"
+        "require(!lending); uint256 had = address(this).balance; amount = n; lending = true; SEND lending = false;"
         " require(address(this).balance >= had);",
         "require(!lending); " + DEPOSIT, needs_other=True,
     ),
@@ -134,9 +134,9 @@ PATTERNS = (
         "uint256 made = msg.value * shares / assets; CALL book[msg.sender] += made; shares += made; assets += msg.value;",
     ),
     Pattern(
-        "any token", "mapping(address => mapping(address => uint256)) held;", None,
-        "Token(to).transferFrom(msg.sender, address(this), n); held[to][msg.sender] += n;",
-        "held[to][msg.sender] -= n; Token(to).transfer(msg.sender, n);",
+        "any token", "mapping(address => mapping(address => uint256)) kept;", None,
+        "Token(to).transferFrom(msg.sender, address(this), n); kept[to][msg.sender] += n;",
+        "kept[to][msg.sender] -= n; Token(to).transfer(msg.sender, n);",
     ),
     Pattern(
         "flash mint", POOL, None,
@@ -177,7 +177,9 @@ def twins(rng: random.Random) -> Iterator[Sample]:
     lock, covers_other = pick_lock(rng, transient=settings.has_transient_storage()), rng.random() < 0.5
     members = [*COMMON, *lock.members, pattern.state]
     if pattern.other:
-        members.append(lock.function("side(uint256 n, address to) external payable", pattern.other, locked=covers_other))
+        members.append(
+            lock.function("side(uint256 n, address to) external payable", pattern.other, locked=covers_other)
+        )
     if pattern.view:
         # A view can only look at the lock, which the forms with a helper do not allow.
         covers_other &= lock.check != "enter();"

@@ -8,7 +8,7 @@ from ..places import REENTRANCY
 from ..solc import Unit
 from . import patterns
 from .parts import LEDGERS, PAYOUTS, STIPEND, Ledger, pick_lock
-from .sample import COMMON, CONTRACT, PRELUDE, Attack, Sample, assemble, pick_settings, require
+from .sample import COMMON, CONTRACT, PRELUDE, Sample, assemble, pick_settings, require
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _twins(rng: random.Random) -> Iterator[Sample]:
             Unit(source, settings, CONTRACT),
             flaw=matches and payout.runs != "trusted" and not is_owners,
             textbook=None if matches and is_owners else matches,
-            attack=Attack(payout.pays_tokens),
+            can_attack=True,
         )
 
 

@@ -12,13 +12,6 @@ ENTRY = "act"
 
 
 @dataclass(frozen=True)
-class Attack:
-    """How to try reentrancy on a sample: who is paid, and in what."""
-
-    pays_tokens: bool
-
-
-@dataclass(frozen=True)
 class Sample:
     rule: str
     family: str
@@ -27,7 +20,8 @@ class Sample:
     textbook: bool | None
     """`None` where the public data sets would not agree."""
     function: str = ENTRY
-    attack: Attack | None = None
+    can_attack: bool = False
+    """Whether it has the functions that Trial.sol calls."""
 
 
 def pick_settings(rng: random.Random) -> Settings:

@@ -84,7 +84,11 @@ BODIES = {
 
 def _gated(condition: str, rng: random.Random) -> str:
     effect = rng.choice(EFFECTS)
-    forms = [f"{require(condition, rng)} {effect}", f"if ({condition}) {{ {effect} }}", f"if (!({condition})) return; {effect}"]
+    forms = [
+        f"{require(condition, rng)} {effect}",
+        f"if ({condition}) {{ {effect} }}",
+        f"if (!({condition})) return; {effect}",
+    ]
     return rng.choice(forms)
 
 

@@ -197,10 +197,14 @@ impl<'a> Value<'a> {
     /// The value beneath any negations, and whether this one is true when that one is.
     pub fn unnegated(self) -> (Value<'a>, bool) {
         let (mut value, mut same) = (self, true);
-        while value.op() == op::ISZERO {
-            (value, same) = (value.operand(0), !same);
+        loop {
+            (value, same) = match value.op() {
+                op::ISZERO => (value.operand(0), !same),
+                // The optimizer's way to write `0 != x`.
+                op::SUB if value.operand(0).is_zero() => (value.operand(1), same),
+                _ => return (value, same),
+            };
         }
-        (value, same)
     }
 
     /// The single tests that a condition is made of, beneath `!`, `&&` and `||`.

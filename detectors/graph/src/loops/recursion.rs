@@ -37,7 +37,9 @@ pub fn find<'a>(contract: &Contract<'a>, call: Value<'a>) -> Option<Recursion<'a
             )
         }
         None if call.op() == op::INTERNAL_CALL && call.detail() != NONE && call.detail() != 0 => {
-            let pairs = function.frame_arguments(call.detail()).zip(call.operands());
+            let before = function.frame_arguments(call.detail());
+            // After a tail call, the frame may be that of another function.
+            let pairs = Some(before).filter(|before| before.len() == call.operands().len())?.zip(call.operands());
             let is_ring = |old: Value, new: Value<'a>| {
                 new.uncast()
                     .as_access()
@@ -58,14 +60,16 @@ pub fn find<'a>(contract: &Contract<'a>, call: Value<'a>) -> Option<Recursion<'a
         .collect();
     let has_calls = blocks().flat_map(Block::values).any(|value| value.op() == op::CALL && value.id() < call.id());
     // A checked subtraction ends a descent by reverting; a checked addition would take forever to.
+    let is_increment_check = |test: &Value| {
+        test.operands().any(|side| side.op() == op::ADD || side.constant().is_some_and(|it| it.bit_len() > 128))
+    };
+    let is_compiler_stop = |condition: Value| {
+        !condition.comes_from(abi::FROM_SIZE)
+            && !condition.tests().iter().any(|test| test.op() == op::ADD || is_increment_check(test))
+    };
     let can_stop = |block: &Block| {
-        let is_underflow = block.condition().is_some_and(|it| {
-            it.slice(|part| op::is_pure(part.op())).iter().take(6).any(|part| part.op() == op::SUB)
-                || it.unnegated().0.op() != op::GT && it.unnegated().0.op() != op::LT
-        });
         block.successors().any(|next| !on_the_way[next.index()])
-            && (!block.is(abi::BLOCK_BOILERPLATE)
-                || is_underflow && !block.condition().is_some_and(|it| it.comes_from(abi::FROM_SIZE)))
+            && (!block.is(abi::BLOCK_BOILERPLATE) || block.condition().is_some_and(is_compiler_stop))
     };
     let forks: Vec<Block> =
         blocks().filter(|&block| block != call.block() && block.condition().is_some()).filter(can_stop).collect();
@@ -76,6 +80,14 @@ pub fn find<'a>(contract: &Contract<'a>, call: Value<'a>) -> Option<Recursion<'a
             || has_calls && value.comes_from(abi::FROM_CALL | abi::FROM_BALANCE)
     };
     // A test of a constant argument has been folded away.
-    let makes_progress = changed.iter().any(|old| old.is_constant()) || tested.iter().any(changes);
+    let is_folded = changed.iter().any(|old| old.is_constant());
+    // A redirection from one configured value to another repeats only if the two were set equal.
+    let compares_settings = |test: &Value| {
+        test.op() == op::EQ
+            && test
+                .operands()
+                .all(|it| it.comes_from(abi::FROM_STORAGE | abi::FROM_DEPLOYMENT) && !it.comes_from(abi::FROM_CHOICE))
+    };
+    let makes_progress = is_folded || tested.iter().any(compares_settings) || tested.iter().any(changes);
     Some(Recursion { call, forks, makes_progress })
 }

@@ -71,8 +71,8 @@ fn is_input(value: &Value) -> bool {
     )
 }
 
-fn input_identity(value: Value) -> (u16, Id) {
-    (value.op(), value.as_access().map_or(value.class(), Access::variable_id))
+fn input_identity(value: Value) -> (u16, Id, u32) {
+    value.as_access().map_or((value.op(), value.class(), 0), |read| (value.op(), read.variable_id(), read.bytes()))
 }
 
 pub fn search<'a>(shape: &Shape<'a>, may_be_zero: &dyn Fn(Access<'a>) -> bool) -> Outcome {

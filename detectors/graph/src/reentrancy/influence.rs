@@ -35,6 +35,8 @@ pub struct Reliance<'a> {
     pub gates: Sign,
     /// Whether all those checks only ask for something other than zero.
     pub gates_on_existence: bool,
+    /// Whether all of them test the seeds against constants alone.
+    pub gates_on_constants: bool,
     /// What it pays, or has a trusted contract do.
     pub pays: Sign,
     /// What it writes to other variables.
@@ -93,7 +95,7 @@ impl<'a> Influence<'a> {
 
     /// `own` is the variable that the seeds read. A branch counts where only one side leads to a block marked in `goal`.
     pub fn reliance(&self, own: Option<Access>, goal: &[bool]) -> Reliance<'a> {
-        let mut reliance = Reliance { gates_on_existence: true, ..Reliance::default() };
+        let mut reliance = Reliance { gates_on_existence: true, gates_on_constants: true, ..Reliance::default() };
         for &block in &self.effects.forks {
             let Some(condition) = block.condition().filter(|&condition| self.on(condition) != 0) else { continue };
             let leads = [0, 1].map(|side| block.successors().nth(side).is_some_and(|next| goal[next.index()]));
@@ -106,10 +108,17 @@ impl<'a> Influence<'a> {
             if !block.is(abi::BLOCK_GUARD) && !opened.is_some_and(|next| self.effects.opens_gain[next.index()]) {
                 continue;
             }
-            let tested = condition.unnegated().0;
-            let sign = if tested.op() == op::SUB { EITHER } else { self.on(condition) };
-            let sign = if wanted { sign } else { flip(sign) };
+            let (tested, same) = condition.unnegated();
+            let sign = if tested.op() == op::SUB { EITHER } else { self.on(tested) };
+            let sign = if wanted == same { sign } else { flip(sign) };
             reliance.gates |= sign;
+            let is_against_constants = |test: &Value| {
+                std::iter::successors(Some(*test), |part| Some(part.with_constant()?.0))
+                    .last()
+                    .is_some_and(|it| it.as_access().is_some())
+            };
+            reliance.gates_on_constants &=
+                condition.tests().iter().filter(|&&test| self.on(test) != 0).all(is_against_constants);
             let against_zero =
                 tested.with_constant().filter(|(_, word)| word.is_zero()).map_or(tested, |(inner, _)| inner);
             reliance.gates_on_existence &= sign == WITH && against_zero.uncast().as_access().is_some();

@@ -93,11 +93,26 @@ impl<'a> Reentry<'a> {
         })
     }
 
+    fn plain_run(&self, function: &'a Function<'a>) -> Rc<Run<'a>> {
+        self.plain_runs.get(function.id, || Run::new(function, &StorageState::default(), &()))
+    }
+
+    /// Whether the function could get to `site` again even after the write, whose value is known at least in part.
+    pub fn is_repeatable_after(&self, write: Access<'a>, site: Value<'a>) -> bool {
+        let written =
+            Known::NOTHING.overwritten(write.mask(), self.plain_run(site.function()).known(write.value().operand(1)));
+        // A run forgets what a loop writes.
+        write.value().block().loop_header().is_none()
+            && written != Known::NOTHING
+            && self.attempt(site.function(), &StorageState::of([(write.variable_id(), written)])).succeeding
+                [site.block().index()]
+    }
+
     /// `keys` are those of the state under attack. A lock under another key does not protect it.
     pub fn turn<'r>(&'r self, timeline: &Timeline<'a, '_>, standing: u16, keys: &[Value]) -> Turn<'a, 'r> {
         let (site, function) = (timeline.site(), timeline.site().function());
         let defences = self.defences.get((function.id, site.id()), || {
-            let run = self.plain_runs.get(function.id, || Run::new(function, &StorageState::default(), &()));
+            let run = self.plain_run(function);
             let written = run.storage_during(site).into_iter().flat_map(|state| state.writes(function));
             Defences { locks: written.chain(occupied_slots(timeline)).collect(), detected: self.detected(timeline) }
         });
@@ -219,7 +234,8 @@ impl<'a> Turn<'a, '_> {
             let function = write.value().function();
             let attempt = self.attempt(function);
             let mut left = attempt.after.iter().flat_map(|after| after.writes(function));
-            !left.any(|(last, known)| last.overlaps(lock) && known.field(lock.mask()) == held.field(lock.mask()))
+            let held = Known::NOTHING.overwritten(lock.mask(), held);
+            !left.any(|(last, known)| last.overlaps(lock) && known.either(held) == held)
         })
     }
 }

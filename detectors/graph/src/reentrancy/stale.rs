@@ -2,7 +2,7 @@
 
 use evmgate_plugin_api::{Access, Block, Function, Value, abi, op};
 
-use super::control::Control;
+use super::control::{Control, is_callers};
 use super::holdings::has_paid;
 use super::influence::{AGAINST, EITHER, Reliance, Sign, WITH};
 use super::reentry::{Reentry, Turn};
@@ -142,6 +142,9 @@ fn examine<'a>(
     if next_pass.is_some() && timeline.is_before(write.value()) {
         reliance = Reliance { gates: reliance.gates & AGAINST, ..Reliance::default() };
     }
+    if reliance.gates != 0 && reliance.gates_on_constants && reentry.is_repeatable_after(write, timeline.site()) {
+        reliance.gates = 0;
+    }
     // A stale id names a record that has just been made, and that a second run would find taken.
     let is_taken = |record: Access| {
         timeline
@@ -159,9 +162,7 @@ fn examine<'a>(
         || stored.uncast().as_access().is_some_and(|old| old.same_place(write) && timeline.is_before(old.value()));
     let paid = std::iter::once(timeline.call.ether())
         .chain(timeline.call.arguments().filter(|_| timeline.call.selector().is_some()));
-    let is_paid = |amount: Value| {
-        !amount.is_constant() && pays_out(timeline.call) && paid.clone().any(|paid| paid.equals(amount))
-    };
+    let is_paid = |amount: Value| pays_out(timeline.call) && paid.clone().any(|paid| paid.equals(amount));
     let mut late = LateWrite {
         write,
         staleness: staleness(write),
@@ -195,7 +196,14 @@ fn examine<'a>(
         };
         let turn = reentry.turn(timeline, standing, &write.keys().collect::<Vec<_>>());
         late.reenters = !collides && turn.reaches(timeline.site());
-        late.other_write = turn.writes_to(write).next();
+        // Losing one's own deposit is no attack.
+        let is_own_deposit = |other: &Access| {
+            is_callers(write)
+                && is_callers(*other)
+                && update(*other).is_some_and(|(.., amount)| amount.uncast().op() == op::CALLVALUE)
+        };
+        late.other_write = turn.writes_to(write).min_by_key(is_own_deposit);
+        late.from_stale &= !late.other_write.as_ref().is_some_and(is_own_deposit);
         if control.is_hostile() && !late.through_loop && !late.is_rechecked {
             look_across(&mut late, timeline, &turn);
         }

@@ -20,9 +20,14 @@ impl<'a, 'e> Timeline<'a, 'e> {
         let block = call.value().block();
         let mut leads_to_call = block.earlier_blocks(|from, to| from.id() < to.id());
         leads_to_call[block.index()] = true;
-        let later = block.later_blocks(|_, _| true);
+        // A call that fails has undone all that ran in it, so nothing on that path comes too late.
+        let succeeded = |from: Block, to: Block| {
+            let tested = from.condition().map(Value::unnegated).filter(|&(flag, _)| flag == call.value());
+            tested.is_none_or(|(_, same)| from.successors().nth(usize::from(!same)) == Some(to))
+        };
+        let later = block.later_blocks(succeeded);
         let same_pass = if block.loop_header().is_some() {
-            block.later_blocks(|_, to| to.id() > block.id())
+            block.later_blocks(|from, to| to.id() > block.id() && succeeded(from, to))
         } else {
             later.clone()
         };

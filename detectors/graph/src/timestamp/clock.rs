@@ -20,14 +20,17 @@ pub enum Time {
 }
 
 /// What the contract's variables hold, as far as its writes tell.
+#[derive(Default)]
 pub struct Clocks {
     /// Variable, bytes, and what a read gives.
     stored: Vec<(u32, u32, Time)>,
+    /// The variables in which such a value has a whole slot to itself.
+    unpacked: Vec<u32>,
 }
 
 impl Clocks {
     pub fn of(contract: &Contract) -> Self {
-        let (blank, mut stored) = (Self { stored: Vec::new() }, Vec::new());
+        let (blank, mut clocks) = (Self::default(), Self::default());
         for function in contract.functions.iter() {
             let mut writes = function
                 .writes()
@@ -49,10 +52,17 @@ impl Clocks {
                     Some(time @ (Time::Mixed | Time::Hashed)) => time,
                     _ => continue,
                 };
-                stored.push((write.variable_id(), write.bytes(), time));
+                clocks.stored.push((write.variable_id(), write.bytes(), time));
+                if write.bytes() == u32::MAX && write.stored().is_some_and(|word| word.op() != op::OR) {
+                    clocks.unpacked.push(write.variable_id());
+                }
             }
         }
-        Self { stored }
+        clocks
+    }
+
+    pub fn fills(&self, read: Access) -> bool {
+        self.unpacked.contains(&read.variable_id())
     }
 
     fn read(&self, read: Access) -> Time {
@@ -64,10 +74,8 @@ impl Clocks {
     }
 
     pub fn touches(&self, function: &Function) -> bool {
-        function.reads().any(|read| self.read(read) > Time::Stamp)
-            || function.all_values().any(|value| value.op() == op::TIMESTAMP)
-            || function.reads().any(|read| self.read(read) == Time::Stamp)
-                && function.all_values().any(|value| value.op() == op::MOD)
+        function.all_values().any(|value| value.op() == op::TIMESTAMP)
+            || function.reads().any(|read| self.read(read) != Time::None)
     }
 
     /// One for each value. What comes round a loop is not followed: it is being computed with, not drawn.

@@ -1,6 +1,6 @@
 //! What a value decides, by flowing into an effect or by steering the code to one.
 
-use evmgate_plugin_api::{Access, Block, Value, abi, op};
+use evmgate_plugin_api::{Access, Block, Function, Value, abi, op};
 
 use crate::features::EdgeKind;
 use crate::payment::{is_query, pays_out};
@@ -26,10 +26,8 @@ pub struct Consequences<'a> {
 impl<'a> Consequences<'a> {
     pub fn of(source: Value<'a>) -> Self {
         let function = source.function();
-        // A drawn index decides what is read.
-        let carries = |user: Value, _: Value| !op::is_call(user.op()) || user.as_call().is_some_and(is_query);
-        let mut reached = function.flow_from(|value| value == source, carries);
-        let forks: Vec<Block> = function
+        let mut reached = flow(function, |value| value == source);
+let forks: Vec<Block> = function
             .all_blocks()
             .filter(|it| !it.is(abi::BLOCK_BOILERPLATE) && it.condition().is_some_and(|c| c.is_in(&reached)))
             .collect();
@@ -39,10 +37,7 @@ impl<'a> Consequences<'a> {
                 && value.block().predecessors().any(|from| steered[from.index()] == Some(EdgeKind::If))
         };
         if steered.contains(&Some(EdgeKind::If)) {
-            reached = function.flow_from(
-                |value| value == source || is_chosen(value) && steered[value.block().index()] != Some(EdgeKind::If),
-                carries,
-            );
+            reached = flow(function, |value| value == source || is_chosen(value) && steered[value.block().index()] != Some(EdgeKind::If));
         }
         let mut consequences = Self {
             effects: Vec::new(),
@@ -66,6 +61,23 @@ impl<'a> Consequences<'a> {
     pub fn first(&self, effect: Effect) -> Option<Value<'a>> {
         self.effects.iter().find(|(kind, ..)| *kind == effect).map(|&(_, value, _)| value)
     }
+}
+
+/// What is computed from the seeds: also what a drawn index reads, and what is stored and read back.
+fn flow(function: &Function, is_seed: impl Fn(Value) -> bool) -> Vec<bool> {
+    const MOST_READ_BACKS: usize = 3;
+    let carries = |user: Value, _: Value| !op::is_call(user.op()) || user.as_call().is_some_and(is_query);
+    let mut reached = function.flow_from(&is_seed, carries);
+    for _ in 0..MOST_READ_BACKS {
+        let stored: Vec<Access> = function.writes().filter(|write| write.stored().is_some_and(|it| it.is_in(&reached))).collect();
+        let reads_back = |read: &Access| stored.iter().any(|write| write.value().id() < read.value().id() && write.same_place(*read));
+        let new: Vec<Value> = function.reads().filter(reads_back).map(Access::value).filter(|read| !read.is_in(&reached)).collect();
+        if new.is_empty() {
+            break;
+        }
+        reached = function.flow_from(|value| value.is_in(&reached) || new.contains(&value), carries);
+    }
+    reached
 }
 
 fn effect(value: Value) -> Option<Effect> {

@@ -20,9 +20,8 @@ const MOST_PLAIN_USES: usize = 3;
 pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
     let (clocks, mut sites) = (Clocks::of(contract), Vec::new());
     for function in contract.entry_points().filter(|function| clocks.touches(function)) {
-        let times = clocks.times(function);
         let (plain, notable): (Vec<_>, Vec<_>) =
-            uses::find(function, &times).into_iter().partition(|it| it.meaning == Meaning::Plain);
+            uses::find(function, &clocks).into_iter().partition(|it| it.meaning == Meaning::Plain);
         for found in notable.into_iter().chain(plain.into_iter().take(MOST_PLAIN_USES)) {
             sites.push(site(&found, &Consequences::of(found.value)));
         }

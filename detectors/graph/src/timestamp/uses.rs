@@ -2,7 +2,7 @@
 
 use evmgate_plugin_api::{Block, Function, U256, Value, abi, op};
 
-use super::clock::Time;
+use super::clock::{Clocks, Time};
 use crate::features::{Feature, Features};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,11 +26,12 @@ pub struct Use<'a> {
 }
 
 struct Finder<'t> {
+    clocks: &'t Clocks,
     times: &'t [Time],
 }
 
-pub fn find<'a>(function: &'a Function<'a>, times: &[Time]) -> Vec<Use<'a>> {
-    let finder = Finder { times };
+pub fn find<'a>(function: &'a Function<'a>, clocks: &Clocks) -> Vec<Use<'a>> {
+    let finder = Finder { clocks, times: &clocks.times(function) };
     let mut uses: Vec<Use> = Vec::new();
     // An index into memory counts as boilerplate, though a drawn one is not.
     let is_live =
@@ -88,7 +89,7 @@ impl Finder<'_> {
         let time = Some(self.time(timed)).filter(|&time| time != Time::None)?;
         let meaning = match (kind, other) {
             // Unpacking a field is no draw.
-            (Feature::Masked, _) if timed.uncast().as_access().is_some_and(|read| read.bytes() != u32::MAX) => {
+            (Feature::Masked, _) if timed.uncast().as_access().is_some_and(|read| !self.clocks.fills(read)) => {
                 return None;
             }
             (Feature::Modulo | Feature::Masked, _) => self.draw(value, time, other),
@@ -246,7 +247,8 @@ fn users<'a>(value: Value<'a>) -> impl Iterator<Item = Value<'a>> {
 /// The optimizer tests for inequality by subtracting.
 fn is_tested(difference: Value) -> bool {
     let block = difference.block();
-    block.condition().is_some_and(|condition| condition.unnegated().0 == difference) && users(difference).count() == 1
+    block.condition().is_some_and(|condition| condition.unnegated().0 == difference.unnegated().0)
+        && users(difference).count() == 1
 }
 
 /// Whether the remainder only serves to round to a period's start or end.

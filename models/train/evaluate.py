@@ -1,0 +1,163 @@
+"""Measures the evmgate binary, its parts, and Slither.
+
+python -m models.train.evaluate --corpus FOLDER [--projects FOLDER] [--marked FILE...]
+"""
+
+import argparse
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import torch
+
+from . import binary, dataset, fitting, planted, public, real, slither, solc
+from .binary import ERROR, NOTE, WARNING
+from .metrics import Counts, table
+from .networks import HEADS, Calibrated, Vocabulary
+from .places import MODELS, REENTRANCY, RULES, TIMESTAMP
+from .public import Case
+
+ABLATION = MODELS / "graph/ablation"
+MARK = re.compile(r"// (flag|pass): ([\w-]+)\s+contract (\w+)")
+MEASURING_PROJECTS = ("openzeppelin", "uniswap-v4", "aave-v3", "solady")
+UNSEEN_CONTRACTS = 135
+
+
+def shipped_levels(cases: Sequence[Case], rule: str) -> list[int]:
+    levels = iter(binary.levels([code for case in cases for code in case.codes], rule))
+    return [max(islice(levels, len(case.codes))) for case in cases]
+
+
+def verdicts(cases: Sequence[Case], rule: str, head: str) -> dict[str, list[bool]]:
+    """What each part says of each case. For the `textbook` head, notes count."""
+    lowest = NOTE if head == "textbook" else WARNING
+    bags = dataset.sites_of_cases(cases, rule, scored=True)
+    ablation = json.loads((ABLATION / "manifest.json").read_text())[rule]
+    limits = {name: own[head] for name, own in ablation["thresholds"].items()}
+    vocabulary = Vocabulary(**ablation["vocabulary"])
+    raw_model = Calibrated(fitting.RAW_TMP.network(vocabulary), torch.ones(2), torch.zeros(2))
+    raw_model.load_state_dict(torch.load(ABLATION / f"{rule}-{fitting.RAW_TMP.name}.pt"))
+    raw_scores = fitting.predict(raw_model, fitting.RAW_TMP, vocabulary, bags)
+
+    def alone(key: str, name: str) -> list[bool]:
+        return [any(site.scores and site.scores[key][head] >= limits[name] for site in sites) for sites in bags]
+
+    return {
+        "facts alone": [any(site.facts >= lowest for site in sites) for sites in bags],
+        "DR-GCN alone": alone("dr_gcn", fitting.DR_GCN.name),
+        "TMP alone": alone("tmp", fitting.TMP.name),
+        "TMP without normalization": [
+            bool((own[:, HEADS.index(head)] >= limits[fitting.RAW_TMP.name]).any()) for own in raw_scores
+        ],
+        "shipped": [level >= lowest for level in shipped_levels(cases, rule)],
+    }
+
+
+def show(title: str, cases: Sequence[Case], results: dict[str, list[bool]], peer: Sequence[bool | None]) -> None:
+    labels = [case.label for case in cases]
+    rows = [(name, Counts.of(labels, own)) for name, own in results.items()]
+    judged = [(label, verdict) for label, verdict in zip(labels, peer, strict=False) if verdict is not None]
+    if judged:
+        rows.append(("Slither", Counts.of((it[0] for it in judged), (it[1] for it in judged))))
+    print(table(title, rows))
+    wrong = Counter(case.id for case, verdict in zip(cases, results["shipped"], strict=True) if verdict != case.label)
+    print(f"Judged otherwise than labelled: {', '.join(wrong) or 'none'}\n", flush=True)
+
+
+def public_sets(corpus: Path) -> None:
+    for rule in public.SETS:
+        cases = public.cases(corpus, rule, test=True)
+
+        def ask_slither(case: Case, rule: str = rule) -> bool | None:
+            flagged = slither.flagged_contracts(case.source, case.pragma, slither.TEXTBOOK_DETECTORS[rule])
+            return None if flagged is None else bool(flagged)
+
+        solc.install("slither", *(f"solc-{version}" for version in slither.COMPILERS.values()))
+        with ThreadPoolExecutor(2) as pool:
+            peer = list(pool.map(ask_slither, cases))
+        show(f"{rule}: public test split, notes counted", cases, verdicts(cases, rule, "textbook"), peer)
+        if rule == TIMESTAMP:
+            exposed = public.exposed(cases)
+            show(
+                f"{rule}: the same, with internal functions made public",
+                exposed,
+                verdicts(exposed, rule, "textbook"),
+                [],
+            )
+
+
+def marked_files(title: str, files: Sequence[Path]) -> None:
+    """Each contract under a `// flag: RULE` or `// pass: RULE` line, compiled in each of the three ways."""
+    sources = [file.read_text() for file in files]
+    units = [solc.Unit(source, solc.Settings("0.8.24", mode)) for source in sources for mode in solc.MODES]
+    solc.compile_all(units)
+    for rule in RULES:
+        cases = [
+            Case(name, name, (unit.folder() / f"{name}.json",), verdict == "flag", unit.source, "0.8")
+            for unit in units
+            for verdict, marked_rule, name in MARK.findall(unit.source)
+            if marked_rule == rule
+        ]
+        if not cases:
+            continue
+        detectors = slither.DETECTORS.get(rule)
+        flagged = {
+            it: detectors and slither.flagged_contracts(it, "0.8", detectors) for it in {c.source for c in cases}
+        }
+        peer = [None if (names := flagged[case.source]) is None else case.id in names for case in cases]
+        show(f"{rule}: {title}, default level", cases, verdicts(cases, rule, "flaw"), peer)
+        if rule == REENTRANCY:
+            caught = [
+                it for case, it in zip(cases, shipped_levels(cases, rule), strict=True) if case.label and it >= WARNING
+            ]
+            print(f"Of the {len(caught)} caught, {caught.count(ERROR)} are errors.\n")
+
+
+def unlabelled(corpus: Path) -> None:
+    units = [contract.unit() for contract in real.contracts(corpus, UNSEEN_CONTRACTS, test=True)]
+    solc.compile_all(units)
+    artifacts = [unit.artifacts()[0] for unit in units if unit.artifacts()]
+    print(f"### Audited 0.8 contracts, test split: {len(artifacts)} contracts, unlabelled\n")
+    for rule in RULES:
+        levels = binary.levels(artifacts, rule)
+        print(f"- {rule}: {levels.count(ERROR)} with an error, {levels.count(WARNING)} more with a warning")
+    print()
+
+
+def measuring_projects(projects: Path) -> None:
+    print("### Measuring projects\n")
+    for name in MEASURING_PROJECTS:
+        report = binary.check_project(projects / name)
+        print(f"- {name}: {len(report['checked'])} contracts, {len(report['findings'])} findings")
+        for finding in report["findings"]:
+            print(
+                f"  - {finding['level']}[{finding['rule']}] {finding['location']['path']}:{finding['location']['line']}"
+            )
+    print()
+    print(planted.report(projects))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", type=Path, help="the folder that holds vuln/")
+    parser.add_argument("--projects", type=Path, help="the folder that holds the measuring projects; needs forge")
+    parser.add_argument("--marked", type=Path, nargs="+", help="Solidity files to use in place of the bundled sets")
+    args = parser.parse_args()
+    if args.corpus:
+        public_sets(args.corpus)
+        unlabelled(args.corpus)
+    if args.marked:
+        marked_files("given files", args.marked)
+    else:
+        for name in ("development", "held-out"):
+            marked_files(f"{name} set", sorted((MODELS / "evaluation-sets" / name).glob("*.sol")))
+    if args.projects:
+        measuring_projects(args.projects)
+
+
+if __name__ == "__main__":
+    main()

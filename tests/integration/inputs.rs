@@ -1,0 +1,108 @@
+//! Code without a project, and bad input.
+
+use serde_json::Value;
+
+use crate::project::{Project, vault};
+use crate::tools::{Outcome, evmgate, repository, run};
+
+fn artifact() -> Value {
+    serde_json::from_str(&std::fs::read_to_string(repository("examples/vault/out/Vault.sol/Vault.json")).unwrap())
+        .unwrap()
+}
+
+pub fn example_code(kind: &str) -> String {
+    artifact()[kind]["object"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn the_bundled_example_needs_no_tools() {
+    let outcome = Outcome::of(evmgate(&repository("")).arg("examples/vault").env("PATH", ""), "").exits(1);
+    insta::assert_snapshot!(outcome.stdout);
+    assert!(std::fs::read_to_string(repository("README.md")).unwrap().contains(outcome.stdout.trim_end()));
+}
+
+#[test]
+fn hex_is_read_as_people_save_it() {
+    let (folder, runtime) = (Project::empty(), example_code("deployedBytecode"));
+    let wrapped = runtime.as_bytes()[2..]
+        .chunks(64)
+        .map(|line| std::str::from_utf8(line).unwrap())
+        .collect::<Vec<_>>()
+        .join("\r\n");
+    let forms = [
+        ("plain.hex", runtime.clone()),
+        ("upper.HEX", runtime.to_uppercase()),
+        ("wrapped.bin-runtime", format!("\u{feff}{wrapped}\r\n")),
+        ("creation.bin", example_code("bytecode")),
+    ];
+    for (name, text) in &forms {
+        let report = folder.write(name, text).check(&[name]).exits(1).json();
+        assert_eq!(report["findings"][0]["entry_points"][0]["function"], "3ccfd60b", "{name}");
+        assert_eq!(report["findings"][0]["location"]["path"], *name);
+    }
+    folder.write("Interface.bin", "").write("package.json", "{}");
+    assert_eq!(folder.check(&["."]).exits(1).places().len(), forms.len());
+    assert_eq!(
+        Outcome::of(evmgate(&folder.root).args(["-", "--format", "json"]), &runtime).exits(1).places(),
+        ["-:1:1"]
+    );
+}
+
+#[test]
+fn a_lone_artifact_keeps_its_names() {
+    let report = Project::empty().write("copy.json", artifact().to_string()).check(&["copy.json"]).exits(1).json();
+    assert_eq!(
+        report["findings"][0]["entry_points"][0],
+        serde_json::json!({"contract": "Vault", "function": "withdraw()"})
+    );
+}
+
+#[test]
+fn what_cannot_be_checked_is_exit_2_and_named() {
+    let folder = Project::empty();
+    folder.run(&[]).exits(2).says("no Foundry or Hardhat project");
+    folder.write("good.hex", example_code("deployedBytecode"));
+    let cases = [
+        ("odd.hex", "0x608".to_owned(), "not hex bytecode"),
+        ("words.hex", "hello!".to_owned(), "not hex bytecode"),
+        ("empty.hex", "0x".to_owned(), "holds no bytecode"),
+        ("delegated.hex", format!("ef0100{}", "11".repeat(20)), "delegated account"),
+        ("cut.json", artifact().to_string()[..500].to_owned(), "cut off"),
+        ("other.json", "{}".to_owned(), "holds no bytecode"),
+        ("Lone.sol", vault("Lone", true), "in no Foundry or Hardhat project"),
+    ];
+    for (name, text, cause) in cases {
+        let outcome = folder
+            .write(name, text)
+            .check(&[name, "good.hex", "--fail-on", "never"])
+            .exits(2)
+            .says(&format!("{name}: "))
+            .says(cause);
+        assert_eq!((outcome.places().len(), &outcome.json()["problems"][0]["path"]), (1, &Value::from(name)));
+    }
+    folder.run(&["absent.hex"]).exits(2).says("absent.hex: cannot read it");
+    folder.run(&["good.hex", "--rule", "reentrance"]).exits(2).says("no rule `reentrance`");
+    folder.run(&["good.hex", "--detector", "grahp"]).exits(2).says("no detector `grahp`");
+    folder.run(&["good.hex", "--rule", "infinite-loop"]).exits(0);
+}
+
+#[test]
+fn a_jump_that_cannot_be_followed_fails_whichever_rule_is_chosen() {
+    let jump_to_calldata = "5f35565b00";
+    let outcome =
+        Outcome::of(evmgate(&repository("")).args(["-", "--format", "json", "--rule", "reentrancy"]), jump_to_calldata);
+    assert_eq!(outcome.exits(1).json()["findings"][0]["rule"], "analysis-incomplete");
+}
+
+#[test]
+fn damaged_code_crashes_no_detector() {
+    let (folder, code) = (Project::empty(), alloy_primitives::hex::decode(example_code("deployedBytecode")).unwrap());
+    for seed in 0..1500u32 {
+        let (mut damaged, noise) = (code.clone(), alloy_primitives::keccak256(seed.to_be_bytes()));
+        for choice in noise.chunks(3).take(1 + seed as usize % 6) {
+            damaged[1 + usize::from(u16::from_be_bytes([choice[0], choice[1]])) % (code.len() - 1)] = choice[2];
+        }
+        folder.write(&format!("{seed}.hex"), alloy_primitives::hex::encode(damaged));
+    }
+    assert_eq!(run(&folder.root, &["--format", "json", "--fail-on", "never"]).exits(0).checked().len(), 1500);
+}
