@@ -13,10 +13,6 @@ use crate::args::InputArgs;
 use crate::paths::Paths;
 use crate::{output, settings};
 
-pub fn use_threads(jobs: Option<std::num::NonZeroUsize>) -> Result<()> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).build_global()?)
-}
-
 pub fn discover(inputs: &[PathBuf], args: &InputArgs, paths: &Paths) -> Result<Discovery> {
     let config = args.config.as_ref().map(|config| normalize(&paths.current.join(config)));
     let selection = settings::load(config.as_deref(), &paths.start, &paths.root)?;

@@ -12,6 +12,7 @@ mod paths;
 mod places;
 mod report;
 mod settings;
+mod threads;
 
 use std::process::ExitCode;
 

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use evmgate_plugin_api::{Block, NONE, Value, abi};
+use evmgate_plugin_api::{Block, NONE, Value, abi, op};
 use evmgate_project::{Code, Contract, SourceFile, SourceRange, parse_source_map};
 
 use crate::finding::Place;
@@ -10,6 +10,8 @@ use crate::finding::Place;
 /// The compiler maps its own code to the whole declaration that it works for.
 const CONTRACT_KEYWORDS: [&str; 3] = ["contract", "abstract", "library"];
 const FUNCTION_KEYWORDS: [&str; 5] = ["function", "modifier", "constructor", "receive", "fallback"];
+
+const RECENT_PLACES: usize = 3;
 
 /// Each instruction's offset and source range.
 type Map = Vec<(u32, SourceRange)>;
@@ -62,8 +64,8 @@ impl<'a> Locator<'a> {
         })
     }
 
-    /// The source of the instruction at `pc` and of those that ran before it in the same frame, latest first.
-    fn history<'f>(&'f self, value: Value<'f>, block: Block<'f>, pc: u32) -> impl Iterator<Item = Place> + 'f {
+    /// The source, if any, of the instruction at `pc` and of those that ran before it in the same frame, latest first.
+    fn history<'f>(&'f self, value: Value<'f>, block: Block<'f>, pc: u32) -> impl Iterator<Item = Option<Place>> + 'f {
         let (function, frame) = (value.function(), block.record().frame);
         let unit = function.frames.at(frame).code as usize;
         let is_creation = unit == 0 && function.kind == abi::FUNCTION_CONSTRUCTOR;
@@ -87,7 +89,7 @@ impl<'a> Locator<'a> {
             let upto = &map[..map.partition_point(|(pc, _)| *pc <= last)];
             upto.iter().rev().take_while(move |(pc, _)| *pc >= first)
         });
-        ranges.filter_map(move |(_, range)| {
+        ranges.map(move |(_, range)| {
             let file = code?.sources.iter().find(|(id, _)| *id == range.file)?.1;
             let place = Place { file, start: range.start, end: range.start.checked_add(range.len)?, pc: None };
             self.files[file].text.get(place.start as usize..place.end as usize).map(|_| place)
@@ -103,18 +105,62 @@ impl<'a> Locator<'a> {
     fn statement(&self, value: Value, block: Block, pc: u32, owned: bool) -> Option<Place> {
         let is_declaration =
             |place: Place| self.starts_with(place, &CONTRACT_KEYWORDS) || self.starts_with(place, &FUNCTION_KEYWORDS);
-        self.history(value, block, pc)
-            .find(|&place| (!owned || self.files[place.file].is_owned) && !is_declaration(place))
+        let is_wanted = |place: &Place| (!owned || self.files[place.file].is_owned) && !is_declaration(*place);
+        let mut history = self.history(value, block, pc);
+        if let Some(own) = history.next()?.filter(is_wanted) {
+            return Some(own);
+        }
+        // The optimizer gives equal expressions one position, so of the last few the furthest on is the likeliest.
+        let mut recent: Vec<Place> = Vec::new();
+        for place in history.flatten().filter(is_wanted) {
+            recent.extend((!recent.contains(&place)).then_some(place));
+            if recent.len() == RECENT_PLACES {
+                break;
+            }
+        }
+        let (nearest, text) = (*recent.first()?, &self.files[recent[0].file].text);
+        let is_further_on = |place: &Place| {
+            place.file == nearest.file
+                && text.get(nearest.start as usize..place.start as usize).is_some_and(|gap| !gap.contains("function"))
+        };
+        let anchor = recent.into_iter().filter(is_further_on).max_by_key(|place| place.start)?;
+        let is_write = block == value.block() && matches!(value.op(), op::SSTORE | op::TSTORE);
+        Some(is_write.then(|| next_assignment(text, anchor)).flatten().unwrap_or(anchor))
     }
 
     /// The first line of the project's own function around the value.
     fn function_header(&self, value: Value) -> Option<Place> {
-        let mut places = self.frames(value).flat_map(|(block, pc)| self.history(value, block, pc));
+        let mut places = self.frames(value).flat_map(|(block, pc)| self.history(value, block, pc)).flatten();
         let place =
             places.find(|&place| self.files[place.file].is_owned && self.starts_with(place, &FUNCTION_KEYWORDS))?;
         let header = self.files[place.file].text[place.start as usize..].split(['{', '\n']).next()?.trim_end();
         Some(Place { end: place.start + header.len() as u32, ..place })
     }
+}
+
+/// Under via-IR a store often has no source at all. This finds the first statement from `anchor` on, within its
+/// function, that assigns to something which it does not declare.
+fn next_assignment(text: &str, anchor: Place) -> Option<Place> {
+    let mut start = text[..anchor.start as usize].rfind([';', '{', '}']).map_or(0, |end| end + 1);
+    for piece in text[start..].split_inclusive([';', '{', '}']).take(12) {
+        let code = piece.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['/', '*']));
+        let (statement, offset) = (code.unwrap_or_default().trim_end_matches(';'), start);
+        start += piece.len();
+        let words = statement.trim_start_matches(['(', '+', '-']);
+        let (first, rest) =
+            words.split_at(words.find(|c: char| !c.is_alphanumeric() && !"_$".contains(c)).unwrap_or(words.len()));
+        let is_named = rest.trim_start().starts_with(|c: char| c.is_alphabetic() || "_$(".contains(c));
+        let assigns =
+            statement.contains('=') || ["++", "--", ".push(", ".pop("].iter().any(|mark| statement.contains(mark));
+        if FUNCTION_KEYWORDS.contains(&first) {
+            return None;
+        }
+        if piece.ends_with(';') && (first == "delete" || assigns && !is_named && !first.is_empty()) {
+            let start = (offset + piece.find(statement)?) as u32;
+            return Some(Place { start, end: start + statement.len() as u32, ..anchor });
+        }
+    }
+    None
 }
 
 /// Line and column, from 1, in characters. The end column is that of the first character after the place.

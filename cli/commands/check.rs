@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use evmgate_project::{Discovery, Problem, normalize};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rayon::prelude::*;
 
 use super::rules::catalogue;
 use crate::analysis::{self, INCOMPLETE, Outcome};
@@ -15,14 +14,14 @@ use crate::host::worker::{self, Job};
 use crate::host::{Description, Plugin};
 use crate::paths::Paths;
 use crate::report::{self, Report};
-use crate::{Status, inputs, output};
+use crate::{Status, inputs, output, threads};
 
 /// Quicker work shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(300);
 
 pub fn run(args: &CheckArgs) -> Result<Status> {
     let paths = Paths::new(&args.paths)?;
-    inputs::use_threads(args.input.jobs)?;
+    threads::configure(args.input.jobs)?;
     let mut discovery = inputs::discover(&args.paths, &args.input, &paths)?;
     let (detectors, mut outcome) = detect(args, &discovery, &paths)?;
     let rules = catalogue(&detectors);
@@ -91,15 +90,15 @@ fn detect(args: &CheckArgs, discovery: &Discovery, paths: &Paths) -> Result<(Vec
     let bar = ProgressBar::with_draw_target(Some(discovery.contracts.len() as u64), ProgressDrawTarget::hidden())
         .with_style(style);
     let (started, shown) = (Instant::now(), std::sync::Once::new());
-    let check = |contract| {
-        let outcome = analysis::check(contract, discovery, &selected, true);
+    let check = |index: usize| {
+        let outcome = analysis::check(&discovery.contracts[index], discovery, &selected, true);
         if started.elapsed() > QUIET_TIME {
             shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
         bar.inc(1);
         outcome
     };
-    outcome.extend(discovery.contracts.par_iter().with_max_len(1).map(check).collect::<Vec<_>>());
+    outcome.extend(threads::map(discovery.contracts.len(), check));
     bar.finish_and_clear();
     Ok((detectors, outcome))
 }

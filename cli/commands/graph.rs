@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use evmgate_plugin_api::{Function, abi};
 use evmgate_project::{Contract, Discovery};
-use rayon::prelude::*;
 
 use crate::args::{GraphArgs, GraphFormat, Part};
 use crate::host::Plugin;
 use crate::listing::{self, ContractListing, FunctionListing};
 use crate::paths::Paths;
 use crate::places::Locator;
-use crate::{Status, inputs, output};
+use crate::{Status, inputs, output, threads};
 
 /// What to show.
 struct Target<'a> {
@@ -50,14 +49,14 @@ impl<'a> Target<'a> {
 pub fn run(args: &GraphArgs) -> Result<Status> {
     let target = Target::parse(&args.target);
     let paths = Paths::new(&target.paths)?;
-    inputs::use_threads(args.input.jobs)?;
+    threads::configure(args.input.jobs)?;
     let discovery = inputs::discover(&target.paths, &args.input, &paths)?;
     inputs::report_problems(&discovery.problems, &paths);
     let detector = Plugin::graph()?;
-    let candidates = discovery.contracts.par_iter().filter(|contract| target.may_be_in(contract));
-    let mut listings: Vec<_> = candidates
-        .map(|contract| list(contract, &discovery, &target, args, &detector, &paths))
-        .collect::<Result<_>>()?;
+    let candidates: Vec<&Contract> = discovery.contracts.iter().filter(|contract| target.may_be_in(contract)).collect();
+    let listings =
+        threads::map(candidates.len(), |index| list(candidates[index], &discovery, &target, args, &detector, &paths));
+    let mut listings: Vec<_> = listings.into_iter().collect::<Result<_>>()?;
     listings.retain(|listing| target.name.is_none() || !listing.functions.is_empty());
     if listings.is_empty() && discovery.problems.is_empty() {
         bail!(

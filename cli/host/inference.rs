@@ -1,6 +1,7 @@
 //! Runs a plugin's ONNX models with `rten`.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
@@ -13,14 +14,11 @@ pub struct Models(Mutex<HashMap<String, Arc<Model>>>);
 
 impl Models {
     fn get(&self, request: &Inference) -> Result<Arc<Model>> {
-        let loaded = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = request.name.read().into_owned();
-        if let Some(model) = loaded().get(&name) {
-            return Ok(Arc::clone(model));
-        }
-        // Loading waits on rten's thread pool, and a waiting rayon thread takes on other contracts: hold no lock.
-        let model = Arc::new(Model::load(request.model.as_slice().to_vec())?);
-        Ok(Arc::clone(loaded().entry(name).or_insert(model)))
+        let mut loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(Arc::clone(match loaded.entry(request.name.read().into_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(Arc::new(Model::load(request.model.as_slice().to_vec())?)),
+        }))
     }
 
     /// The model's first output.

@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use evmgate_project::{Discovery, Problem};
-use rayon::prelude::*;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Description, Plugin};
 use crate::analysis::{self, Outcome};
-use crate::{Status, inputs};
+use crate::{Status, threads};
 
 const SHOWN_LINES: usize = 10;
 
@@ -47,16 +47,17 @@ pub fn serve(job: &Path, results: &Path) -> Result<Status> {
         let line = serde_json::to_string(&record)? + "\n";
         Ok(results.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes())?)
     };
-    inputs::use_threads(job.jobs)?;
+    threads::configure(job.jobs)?;
     match Plugin::load(&job.library) {
         Err(error) => send(Record::Refused(format!("{error:#}")))?,
         Ok(plugin) => {
             send(Record::Described(plugin.description.clone()))?;
             if plugin.description.is_selected(&job.detectors, &job.rules) {
-                let check = |(index, contract)| {
-                    Record::Checked(index, analysis::check(contract, &job.discovery, &[&plugin], false))
+                let contracts = &job.discovery.contracts;
+                let check = |index: usize| {
+                    send(Record::Checked(index, analysis::check(&contracts[index], &job.discovery, &[&plugin], false)))
                 };
-                job.discovery.contracts.par_iter().enumerate().map(check).try_for_each(send)?;
+                threads::map(contracts.len(), check).into_iter().collect::<Result<()>>()?;
             }
         }
     }

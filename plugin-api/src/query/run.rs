@@ -145,7 +145,7 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    fn step(&mut self, value: Value, storage: &mut StorageState, assumptions: &impl Assumptions) -> Option<Known> {
+    fn step(&mut self, value: Value<'a>, storage: &mut StorageState, assumptions: &impl Assumptions) -> Option<Known> {
         match value.op() {
             op::SLOAD | op::TLOAD => value.as_access().map(|read| storage.get(read)),
             op::SSTORE | op::TSTORE => {
@@ -159,7 +159,7 @@ impl<'a> Run<'a> {
             }
             op::PHI if !value.block().is_loop_header() => (value.block().predecessors().zip(value.operands()))
                 .filter(|&(from, _)| self.takes(from, value.block()))
-                .map(|(_, choice)| self.known(choice))
+                .map(|(from, choice)| self.known_on_edge(choice, from, value.block()))
                 .reduce(Known::either),
             op::ADDMOD | op::MULMOD => None,
             operation if op::is_pure(operation) && value.operands().any(|of| self.has_fact(of)) => {
@@ -171,6 +171,23 @@ impl<'a> Run<'a> {
                 Some(Known::apply(operation, &self.known(value.operand(0)), &self.known(value.operand(1))))
             }
             _ => None,
+        }
+    }
+
+    /// `a && b` joins `b` with `a`, which is false on its own edge.
+    fn known_on_edge(&self, choice: Value, mut from: Block<'a>, mut to: Block<'a>) -> Known {
+        for _ in 0..3 {
+            if let (None, 1, Some(before)) = (from.condition(), from.predecessors().len(), from.predecessors().next()) {
+                (from, to) = (before, from);
+            }
+        }
+        let (subject, choice_agrees) = choice.unnegated();
+        match from.condition().map(Value::unnegated) {
+            Some((tested, agrees)) if tested == subject && self.known(choice).truth().is_none() => {
+                let is_set = (from.successors().next() == Some(to)) == (agrees == choice_agrees);
+                if is_set { Known::NON_ZERO } else { Known::ZERO }
+            }
+            _ => self.known(choice),
         }
     }
 

@@ -27,7 +27,7 @@ impl<'a> Consequences<'a> {
     pub fn of(source: Value<'a>) -> Self {
         let function = source.function();
         let mut reached = flow(function, |value| value == source);
-let forks: Vec<Block> = function
+        let forks: Vec<Block> = function
             .all_blocks()
             .filter(|it| !it.is(abi::BLOCK_BOILERPLATE) && it.condition().is_some_and(|c| c.is_in(&reached)))
             .collect();
@@ -37,7 +37,9 @@ let forks: Vec<Block> = function
                 && value.block().predecessors().any(|from| steered[from.index()] == Some(EdgeKind::If))
         };
         if steered.contains(&Some(EdgeKind::If)) {
-            reached = flow(function, |value| value == source || is_chosen(value) && steered[value.block().index()] != Some(EdgeKind::If));
+            reached = flow(function, |value| {
+                value == source || is_chosen(value) && steered[value.block().index()] != Some(EdgeKind::If)
+            });
         }
         let mut consequences = Self {
             effects: Vec::new(),
@@ -69,9 +71,13 @@ fn flow(function: &Function, is_seed: impl Fn(Value) -> bool) -> Vec<bool> {
     let carries = |user: Value, _: Value| !op::is_call(user.op()) || user.as_call().is_some_and(is_query);
     let mut reached = function.flow_from(&is_seed, carries);
     for _ in 0..MOST_READ_BACKS {
-        let stored: Vec<Access> = function.writes().filter(|write| write.stored().is_some_and(|it| it.is_in(&reached))).collect();
-        let reads_back = |read: &Access| stored.iter().any(|write| write.value().id() < read.value().id() && write.same_place(*read));
-        let new: Vec<Value> = function.reads().filter(reads_back).map(Access::value).filter(|read| !read.is_in(&reached)).collect();
+        let stored: Vec<Access> =
+            function.writes().filter(|write| write.stored().is_some_and(|it| it.is_in(&reached))).collect();
+        let reads_back = |read: &Access| {
+            stored.iter().any(|write| write.value().id() < read.value().id() && write.same_place(*read))
+        };
+        let new: Vec<Value> =
+            function.reads().filter(reads_back).map(Access::value).filter(|read| !read.is_in(&reached)).collect();
         if new.is_empty() {
             break;
         }
