@@ -1,9 +1,13 @@
 //! Decoding bytes into instructions and basic blocks.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use evmgate_plugin_api::{Id, NONE, U256, op};
 
+use rustc_hash::FxHashMap;
+
+use crate::control::Summary;
 use crate::words::{Words, ZERO};
 
 /// Code with the holes that linking and deployment fill.
@@ -37,6 +41,8 @@ pub struct Code<'a> {
     pub is_creation: bool,
     /// Vyper before 0.3 keeps return addresses in memory.
     pub spills_labels: bool,
+    /// What is known so far of the functions that start at these blocks.
+    pub summaries: RefCell<FxHashMap<u32, Option<Summary>>>,
     /// For each byte, the block that a jump to it enters.
     destinations: Vec<u32>,
 }
@@ -58,7 +64,7 @@ pub fn halts(operation: u16) -> bool {
 impl<'a> Code<'a> {
     pub fn decode(source: &Bytecode<'a>, is_creation: bool, words: &mut Words) -> Self {
         let bytes = source.bytes;
-        let holes = |list: &[(u32, u32)]| list.iter().copied().collect::<rustc_hash::FxHashMap<_, _>>();
+        let holes = |list: &[(u32, u32)]| list.iter().copied().collect::<FxHashMap<_, _>>();
         let (immutables, links) = (holes(source.immutables), holes(source.links));
         let mut code = Self {
             bytes,
@@ -66,6 +72,7 @@ impl<'a> Code<'a> {
             blocks: Vec::new(),
             is_creation,
             spills_labels: false,
+            summaries: RefCell::default(),
             destinations: vec![NONE; bytes.len()],
         };
         for pc in instruction_offsets(bytes) {

@@ -18,6 +18,7 @@ macro_rules! opcodes {
         $(pub const $name: u16 = $code;)*
 
         /// How many stack items an opcode takes and leaves. `None` for undefined opcodes, pushes, dups and swaps.
+        #[inline]
         pub const fn stack_effect(op: u16) -> Option<(usize, usize)> {
             match op {
                 $($code => Some(($inputs, $outputs)),)*

@@ -1,7 +1,6 @@
 //! What internal functions do when explored on their own.
 
 use evmgate_plugin_api::{NONE, op};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::explore::Explorer;
@@ -39,29 +38,29 @@ pub struct Shared<'a> {
     pub widen: bool,
     /// Instructions and stack items that may still be processed.
     pub budget: &'a mut usize,
-    summaries: FxHashMap<u32, Option<Summary>>,
+
     address_taken: Option<Vec<u32>>,
     nesting: usize,
 }
 
 impl<'a> Shared<'a> {
     pub fn new(code: &'a Code<'a>, widen: bool, budget: &'a mut usize) -> Self {
-        Self { code, widen, budget, summaries: FxHashMap::default(), address_taken: None, nesting: 0 }
+        Self { code, widen, budget, address_taken: None, nesting: 0 }
     }
 
     /// `None` while it is still being worked out, or if that takes too much.
     pub fn summary(&mut self, entry: u32) -> Option<Summary> {
-        if let Some(&known) = self.summaries.get(&entry) {
+        if let Some(&known) = self.code.summaries.borrow().get(&entry) {
             return known;
         }
         if self.nesting >= DEEPEST_SUMMARY || entry as usize >= self.code.blocks.len() {
             return None;
         }
-        self.summaries.insert(entry, None);
+        self.code.summaries.borrow_mut().insert(entry, None);
         self.nesting += 1;
         let summary = Explorer::summarize(self, entry);
         self.nesting -= 1;
-        self.summaries.insert(entry, summary);
+        self.code.summaries.borrow_mut().insert(entry, summary);
         summary
     }
 

@@ -16,6 +16,9 @@ use crate::words::ZERO;
 
 /// When widening, a callee without effects stays a call if inlining it takes more nodes than this.
 const LARGEST_INLINED: usize = 48;
+const USUAL_NODES: usize = 400;
+/// Nodes of one function's own, without its callees'.
+const LARGEST_SUMMARY: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -84,6 +87,9 @@ pub(super) struct Explorer {
 pub fn explore(code: &Code, entry: &Entry, widen: bool, budget: &mut usize) -> Option<Graph> {
     let mut shared = Shared::new(code, widen, budget);
     let mut explorer = Explorer::default();
+    explorer.by_hash.reserve(USUAL_NODES);
+    explorer.nodes.reserve(USUAL_NODES);
+    explorer.stacks.reserve(16 * USUAL_NODES);
     explorer.run(&mut shared, Some(entry), 0, &Labels::default())?;
     Some(Graph { nodes: explorer.nodes })
 }
@@ -134,6 +140,9 @@ impl Explorer {
         loop {
             while let Some(node) = self.pending.pop() {
                 self.expand(shared, entry, node, &mut labels)?;
+                if self.summary.is_some() && self.nodes.len() > LARGEST_SUMMARY {
+                    return None;
+                }
             }
             let Some(ready) = self.recursions.iter().position(|(_, callee, _)| self.results.contains_key(callee))
             else {
@@ -354,16 +363,21 @@ impl Explorer {
             return None;
         }
         let arguments = &labels.stack[base as usize + 1..];
-        if shared.widen
+        // A summary needs only its callees' summaries. An entry point inlines all that has effects.
+        if (shared.widen || self.summary.is_some())
             && is_only
-            && arguments.iter().all(|&argument| argument == DATA)
+            && arguments.iter().all(|&argument| argument >= CALLER)
             && let Some(summary) = shared.summary(callee)
             && let Some(results) = summary.results_for(arguments.len())
-            && !summary.has_effects
-            && summary.nodes > LARGEST_INLINED
+            && if self.summary.is_some() {
+                !summary.recurs
+            } else {
+                !summary.has_effects && summary.nodes > LARGEST_INLINED
+            }
         {
             if let Some(own) = &mut self.summary {
                 own.nodes = own.nodes.saturating_add(summary.nodes);
+                own.has_effects |= summary.has_effects;
             }
             self.skip(shared.code, id, labels, base, results, NONE);
             return None;

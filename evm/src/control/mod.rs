@@ -6,6 +6,7 @@ mod explore;
 mod labels;
 mod order;
 
+pub use callees::Summary;
 pub use dispatch::{Entry, entries};
 pub use explore::{Exit, Graph, explore};
 pub use order::{Order, order};

@@ -1,6 +1,6 @@
 //! Marks the guards that test a flag which some function holds during a call.
 
-use evmgate_plugin_api::{Access, Contract, abi};
+use evmgate_plugin_api::{Access, Contract, Id, abi};
 
 use crate::Lifted;
 
@@ -15,12 +15,13 @@ fn lock_guards(contract: &Contract) -> Vec<(usize, usize)> {
     for function in contract.entry_points() {
         let constant_writes: Vec<Access> =
             function.writes().filter(|it| it.stored().is_some_and(|word| word.is_constant())).collect();
+        let calls: Vec<Id> = function.calls().map(|call| call.value().id()).collect();
         for (index, &set) in constant_writes.iter().enumerate() {
+            let next_call = calls.get(calls.partition_point(|&call| call < set.value().id()));
             let is_released_by = |clear: &Access| {
-                let held = set.value().id()..clear.value().id();
-                set.same_place(*clear)
+                next_call.is_some_and(|&call| call < clear.value().id())
                     && set.stored() != clear.stored()
-                    && function.calls().any(|call| held.contains(&call.value().id()))
+                    && set.same_place(*clear)
             };
             if !flags.iter().any(|flag| flag.overlaps(set)) && constant_writes[index + 1..].iter().any(is_released_by) {
                 flags.push(set);

@@ -72,6 +72,16 @@ impl<'w> Builder<'w> {
         }
     }
 
+    /// Makes room for a flow graph of this many nodes.
+    pub fn reserve(&mut self, nodes: usize) {
+        self.function.blocks.reserve(nodes);
+        self.function.values.reserve(2 * nodes);
+        self.function.operands.reserve(4 * nodes);
+        self.shapes.reserve(2 * nodes);
+        self.edges.reserve(nodes + nodes / 4);
+        self.classes.reserve(nodes);
+    }
+
     /// `None` once the budget is gone.
     pub fn spend(&mut self, work: usize) -> Option<()> {
         self.budget = self.budget.checked_sub(work)?;

@@ -116,13 +116,18 @@ impl Cell {
 }
 
 impl Cells {
+    #[inline]
     fn overlapping(&self, extent: Extent) -> Range<usize> {
-        let first = self.0.partition_point(|cell| (cell.extent.base, cell.extent.end) <= (extent.base, extent.start));
+        // One integer compares without branching, which a tuple does not.
+        let key = |base: Id, offset: i32| u64::from(base) << 32 | u64::from(offset as u32 ^ 1 << 31);
+        let first =
+            self.0.partition_point(|cell| key(cell.extent.base, cell.extent.end) <= key(extent.base, extent.start));
         first
             ..first + self.0[first..].iter().take_while(|cell| extent.len() > 0 && cell.extent.overlaps(extent)).count()
     }
 
     /// The cells that overlap the extent, cut to it.
+    #[inline]
     pub fn within(&self, extent: Extent) -> impl Iterator<Item = Cell> + Clone {
         self.0[self.overlapping(extent)].iter().map(move |cell| cell.clipped(extent.start, extent.end))
     }

@@ -109,6 +109,7 @@ impl<'w> Walker<'_, 'w> {
     ) -> Option<Vec<(Id, Data)>> {
         let graph = control::explore(code, entry, builder.widen, &mut builder.budget)?;
         let order = control::order(&graph)?;
+        builder.reserve(graph.nodes.len());
         let mut walker = Walker {
             builder,
             libraries,

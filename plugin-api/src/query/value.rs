@@ -130,6 +130,7 @@ impl<'a> Value<'a> {
     }
 
     /// The operands whose contents end up in the result, as opposed to those that only say where to look.
+    #[inline]
     pub fn inputs(self) -> impl Iterator<Item = Value<'a>> + Clone {
         let addressing = match self.op() {
             op::MLOAD => 1,
