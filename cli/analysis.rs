@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use evmgate_plugin_api::{self as api, Value, abi};
+use evmgate_plugin_api::{self as api, Value, abi, op};
 use evmgate_project::{Contract, Discovery, Problem};
 use serde::{Deserialize, Serialize};
 
@@ -106,9 +106,13 @@ impl Resolver<'_> {
     }
 
     fn gap(&self, function: &api::Function) -> Option<Finding> {
-        let jump = function.all_blocks().find(|block| block.is(abi::BLOCK_UNRESOLVED))?.values().next_back()?;
-        let cause =
-            if jump.op() == api::op::JUMP { "the target of a jump is not known" } else { "it is too large to follow" };
+        let values = function.all_blocks().find(|block| block.is(abi::BLOCK_UNRESOLVED))?.values();
+        let jump = values.rev().find(|value| matches!(value.op(), op::JUMP | op::DELEGATECALL | op::UNKNOWN))?;
+        let cause = match jump.op() {
+            op::JUMP => "the target of a jump is not known",
+            op::DELEGATECALL => "which function of a linked library it calls is not known",
+            _ => "it is too large to follow",
+        };
         let message = format!("`{}` was not analysed in full: {cause}", function.name.read());
         Some(self.finding(INCOMPLETE.to_owned(), Level::Error, message, Some(jump)))
     }

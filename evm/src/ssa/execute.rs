@@ -223,8 +223,12 @@ impl Walker<'_, '_> {
             described.cells = copy.cells;
         }
         let call = self.emit_with_data(operation, &[gas, target, ether, input_size], &described, true);
-        if operation == op::DELEGATECALL && self.library_function(call, target).is_some() {
-            return self.inline_library(call, target, data, (output, output_size), state);
+        if let Some(library) = self.library(target).filter(|_| operation == op::DELEGATECALL) {
+            match self.library_entry(library, call) {
+                Some(entry) => return self.inline_library(call, (library, entry), data, (output, output_size), state),
+                // Nothing else checks the library's code.
+                None => self.builder.block().flags |= abi::BLOCK_UNRESOLVED,
+            }
         }
         state.returned = Returned::ByCall(call);
         // Old compilers copy memory through the identity precompile.
@@ -234,31 +238,31 @@ impl Walker<'_, '_> {
         Some(Some(self.builder.narrow(call, 1)))
     }
 
-    /// The library and the entry point that a delegate call names.
-    fn library_function(&self, call: Id, mut target: Id) -> Option<(usize, usize)> {
+    /// The linked library at an address, if its code is at hand.
+    fn library(&self, address: Id) -> Option<usize> {
         let builder = &*self.builder;
-        if builder.op(target) == op::AND {
-            target = builder.operands(target)[0];
-        }
-        let (call, nesting) = (builder.function.values[call as usize], self.caller.as_ref().map_or(0, |it| it.nesting));
-        if builder.op(target) != op::LIBRARY || call.flags & abi::VALUE_HAS_SELECTOR == 0 || nesting >= DEEPEST_LIBRARY
-        {
-            return None;
-        }
-        let library = builder.function.values[target as usize].detail as usize;
-        let entries = &self.libraries.get(library)?.as_ref()?.entries;
-        Some((library, entries.iter().position(|it| (it.kind, it.selector) == (abi::FUNCTION_SELECTED, call.detail))?))
+        let address = if builder.op(address) == op::AND { builder.operands(address)[0] } else { address };
+        let library =
+            (builder.op(address) == op::LIBRARY).then(|| builder.function.values[address as usize].detail as usize)?;
+        self.libraries.get(library)?.as_ref().map(|_| library)
+    }
+
+    fn library_entry(&self, library: usize, call: Id) -> Option<usize> {
+        let call = self.builder.function.values[call as usize];
+        let can_inline = call.flags & abi::VALUE_HAS_SELECTOR != 0
+            && self.caller.as_ref().is_none_or(|it| it.nesting < DEEPEST_LIBRARY);
+        let entries = &self.libraries[library].as_ref().filter(|_| can_inline)?.entries;
+        entries.iter().position(|it| (it.kind, it.selector) == (abi::FUNCTION_SELECTED, call.detail))
     }
 
     fn inline_library(
         &mut self,
         call: Id,
-        target: Id,
+        (library, entry): (usize, usize),
         input: Data,
         (output, size): (Id, Id),
         state: &mut State,
     ) -> Option<Option<Id>> {
-        let (library, entry) = self.library_function(call, target)?;
         let (unit, builder) = (self.libraries[library].as_ref()?, &mut *self.builder);
         let (pc, nesting) = (builder.pc, self.caller.as_ref().map_or(0, |caller| caller.nesting) + 1);
         builder.mark(call, abi::VALUE_INLINED);

@@ -58,9 +58,6 @@ fn join_memories(memories: &[&Memory], builder: &mut Builder) -> Memory {
     if let Some(free) =
         joined.cells.filling(FREE_POINTER).filter(|cell| cell.is_word() && !joined.boundaries.is_empty())
     {
-        if builder.op(free.value) == op::PHI {
-            builder.narrow(builder.class(free.value), 256);
-        }
         joined.allocate(free.value, builder);
     }
     joined

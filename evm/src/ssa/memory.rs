@@ -165,10 +165,7 @@ impl Memory {
             }
         }
         // Assembly also uses the pointer's word as scratch space, for values that are no pointers.
-        if !is_constant(base)
-            && matches!(builder.op(base), op::ADD | op::PHI | op::AND | op::SUB | op::UNKNOWN)
-            && builder.width(base) > 160
-        {
+        if !is_constant(base) && (offset > 0 || matches!(builder.op(base), op::ADD | op::PHI | op::SUB | op::UNKNOWN)) {
             builder.shapes[base as usize].is_allocation = true;
         }
         let boundary = (base, Extent::new(base, offset, None).start);

@@ -104,7 +104,7 @@ pub const BLOCK_BOILERPLATE: u16 = 1 << 2;
 pub const BLOCK_PRIVILEGE: u16 = 1 << 3;
 /// A guard on a flag that some function holds during a call. Whether the lock works is for a detector to say.
 pub const BLOCK_LOCK: u16 = 1 << 4;
-/// Ends in a jump whose target is not known.
+/// Jumps to a target that is not known, or calls a linked library at a function that is not.
 pub const BLOCK_UNRESOLVED: u16 = 1 << 5;
 /// Every path from here ends in a Solidity panic or an invalid instruction.
 pub const BLOCK_PANICS: u16 = 1 << 6;

@@ -238,7 +238,7 @@ impl<'a> Value<'a> {
             || depth > 0
                 && repeatable
                 && (left.op(), left.operands().len()) == (right.op(), right.operands().len())
-                && left.operands().len() <= 3
+                && left.operands().len() <= if left.op() == op::KECCAK256 { 16 } else { 3 }
                 && left.operands().zip(right.operands()).all(|(a, b)| a.equals_within(b, depth - 1))
     }
 

@@ -159,7 +159,12 @@ impl<'a> Shape<'a> {
             let widest = it.bound.constant().or(mask_of(it.bound));
             let can_exceed = widest.is_none_or(|widest| widest > largest || widest == largest && !it.is_strict);
             let is_free = it.bound.is_constant()
-                || is_unbounded(it.bound) && !is_limited(it.bound, self.header.dominators(), largest);
+                || is_unbounded(it.bound)
+                    && !is_limited(
+                        it.bound,
+                        self.header.dominators().filter(|it| !it.is(abi::BLOCK_BOILERPLATE)),
+                        largest,
+                    );
             can_exceed && is_free && !is_limited(it.counter, self.header.loop_blocks(), largest)
         })
     }

@@ -1,6 +1,6 @@
 //! A function's effects, gathered once for all the calls and variables that ask about them.
 
-use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi};
+use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi, op};
 
 use crate::payment::{holding, is_query, pays_out};
 
@@ -64,9 +64,34 @@ impl<'a> Effects<'a> {
     }
 }
 
+/// For a choice that includes a constant, such as a flag or a state's number: the conditions that make the choice.
+pub fn deciders<'a>(phi: Value<'a>) -> Vec<Value<'a>> {
+    let block = phi.block();
+    if phi.op() != op::PHI
+        || block.is_loop_header()
+        || phi.is(abi::VALUE_BOILERPLATE)
+        || !phi.operands().any(Value::is_constant)
+    {
+        return Vec::new();
+    }
+    let way_to = |from: Block<'a>| {
+        std::iter::once(from).chain(from.dominators()).take_while(move |up| up.id() >= block.record().dominator)
+    };
+    let forks =
+        block.predecessors().flat_map(way_to).filter(|fork| !fork.is(abi::BLOCK_GUARD | abi::BLOCK_BOILERPLATE));
+    forks.filter_map(Block::condition).collect()
+}
+
 fn near_reads(condition: Value<'_>) -> impl Iterator<Item = Access<'_>> {
     const MOST_VALUES: usize = 64;
-    let visits = std::cell::Cell::new(0);
-    let descends = |value: Value| value.comes_from(abi::FROM_STORAGE) && visits.replace(visits.get() + 1) < MOST_VALUES;
-    condition.slice(descends).into_iter().filter_map(Value::as_access)
+    let mut found = vec![condition];
+    for next in 0..MOST_VALUES {
+        let Some(&value) = found.get(next) else { break };
+        for part in value.inputs().chain(deciders(value)) {
+            if !part.is_constant() && !found.contains(&part) {
+                found.push(part);
+            }
+        }
+    }
+    found.into_iter().filter_map(Value::as_access)
 }

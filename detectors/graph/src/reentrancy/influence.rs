@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi, op};
 
-use super::effects::Effects;
+use super::effects::{Effects, deciders};
 use crate::payment::{is_query, pays_out, pulls_in};
 
 /// How one value moves with another: a set of `WITH` and `AGAINST`. Both means that it cannot be told.
@@ -81,14 +81,7 @@ impl<'a> Influence<'a> {
             op::ISZERO | op::NOT => flip(operand(0)),
             op::EQ | op::XOR | op::MOD | op::MULMOD | op::KECCAK256 => blur(self.all(value.operands())),
             op::RESULT => value.result_of().filter(|&call| is_query(call)).map_or(0, |call| self.all(call.arguments())),
-            op::PHI if value.operands().all(|choice| choice.small().is_some_and(|flag| flag <= 1)) => {
-                let block = value.block();
-                let start = block.record().dominator;
-                let forks = block
-                    .predecessors()
-                    .flat_map(|from| std::iter::once(from).chain(from.dominators()).take_while(|up| up.id() >= start));
-                blur(self.all(forks.filter(|fork| !fork.is(abi::BLOCK_GUARD)).filter_map(Block::condition)))
-            }
+            op::PHI if self.all(value.operands()) == 0 => blur(self.all(deciders(value).into_iter())),
             _ => self.all(value.inputs()),
         }
     }

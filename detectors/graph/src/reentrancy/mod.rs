@@ -1,14 +1,17 @@
 //! Reentrancy. A site is a call; it is a flaw if an attacker runs during it, some state is stale then, and the
 //! attacker can get to code that relies on that state.
 
+mod across;
 mod control;
 mod drawing;
 mod effects;
 mod holdings;
 mod influence;
+mod locks;
 mod reentry;
 mod stale;
 mod timeline;
+mod update;
 mod verdict;
 
 use evmgate_plugin_api::{Contract, abi};

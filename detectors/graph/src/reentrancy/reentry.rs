@@ -5,11 +5,12 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use evmgate_plugin_api::{Access, Block, Contract, Function, Id, Known, Run, StorageState, U256, Value, abi, op};
+use evmgate_plugin_api::{Access, Contract, Function, Id, Known, Run, StorageState, Value, abi};
 use rustc_hash::FxHashMap;
 
 use super::effects::Effects;
 use super::influence::Influence;
+use super::locks::{self, Deployment};
 use super::timeline::Timeline;
 use crate::payment::pays_out;
 
@@ -88,13 +89,13 @@ impl<'a> Reentry<'a> {
 
     fn attempt(&self, function: &'a Function<'a>, held: &StorageState) -> Rc<Attempt> {
         self.attempts.get((function.id, held.clone()), || {
-            let run = Run::new(function, held, &());
+            let run = Run::new(function, held, &Deployment);
             Attempt { succeeding: run.succeeding(), after: run.storage_after() }
         })
     }
 
     fn plain_run(&self, function: &'a Function<'a>) -> Rc<Run<'a>> {
-        self.plain_runs.get(function.id, || Run::new(function, &StorageState::default(), &()))
+        self.plain_runs.get(function.id, || Run::new(function, &StorageState::default(), &Deployment))
     }
 
     /// Whether the function could get to `site` again even after the write, whose value is known at least in part.
@@ -114,7 +115,10 @@ impl<'a> Reentry<'a> {
         let defences = self.defences.get((function.id, site.id()), || {
             let run = self.plain_run(function);
             let written = run.storage_during(site).into_iter().flat_map(|state| state.writes(function));
-            Defences { locks: written.chain(occupied_slots(timeline)).collect(), detected: self.detected(timeline) }
+            Defences {
+                locks: written.chain(locks::occupied_slots(timeline)).collect(),
+                detected: locks::detected(timeline),
+            }
         });
         let protects =
             |lock: Access| lock.keys().all(|own| own.is_constant() || keys.iter().any(|key| key.equals(own)));
@@ -137,51 +141,6 @@ impl<'a> Reentry<'a> {
             }
         }
     }
-
-    /// A counter that is compared after the call works as a lock on every function that changes it.
-    fn detected(&self, timeline: &Timeline<'a, '_>) -> Vec<Id> {
-        let guards = timeline.effects.forks.iter().copied();
-        let compared = guards.filter_map(Block::requirement).filter_map(|(condition, holds)| {
-            let (tested, same) = condition.unnegated();
-            let wants_equal = matches!((tested.op(), same == holds), (op::EQ, true) | (op::SUB | op::XOR, false));
-            let sides = [0, 1].into_iter().filter(|_| wants_equal && timeline.follows(tested));
-            sides.map(|side| (tested.operand(side), tested.operand(1 - side))).find_map(|(fresh, earlier)| {
-                let read = fresh
-                    .uncast()
-                    .as_access()
-                    .filter(|read| timeline.follows(read.value()) && read.variable().is_scalar())?;
-                earlier.reads().any(|old| old.overlaps(read) && timeline.is_before(old.value())).then_some(read)
-            })
-        });
-        compared.flat_map(|read| read.variable().writes.iter().map(|place| place.function)).collect()
-    }
-}
-
-/// Slots that hold the caller, or a value checked not to be the idle one, and go back to idle after the call. Any
-/// value but the idle one stands for what they hold.
-fn occupied_slots<'a>(timeline: &Timeline<'a, '_>) -> impl Iterator<Item = (Access<'a>, Known)> {
-    timeline.earlier_writes().filter_map(|write| {
-        let held = write
-            .stored()
-            .filter(|held| !held.is_constant() && write.value().block().dominates(timeline.site().block()))?;
-        let mut releases =
-            timeline.effects.writes.iter().filter(|it| it.same_place(write) && timeline.follows(it.value()));
-        let idle = releases.find_map(|release| release.stored()?.constant())?;
-        let is_test = |tested: Value| {
-            tested.equals(held)
-                || tested.with_constant().is_some_and(|(other, word)| other.equals(held) && word == idle)
-        };
-        let is_never_idle = matches!(held.uncast().op(), op::CALLER | op::KECCAK256)
-            || write
-                .value()
-                .block()
-                .dominators()
-                .filter_map(Block::requirement)
-                .flat_map(|it| it.0.tests())
-                .any(is_test);
-        let other = idle ^ U256::ONE << write.mask().trailing_zeros();
-        is_never_idle.then(|| (write, Known::NOTHING.overwritten(write.mask(), Known::exactly(other))))
-    })
 }
 
 impl<'a> Turn<'a, '_> {

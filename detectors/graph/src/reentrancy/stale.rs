@@ -1,13 +1,14 @@
 //! The writes that follow a call, and what relies on the state that they have not yet updated.
 
-use evmgate_plugin_api::{Access, Block, Function, Value, abi, op};
+use evmgate_plugin_api::{Access, Block, Value, abi, op};
 
+use super::across;
 use super::control::{Control, is_callers};
-use super::holdings::has_paid;
-use super::influence::{AGAINST, EITHER, Reliance, Sign, WITH};
-use super::reentry::{Reentry, Turn};
+use super::influence::{AGAINST, EITHER, Influence, Reliance, Sign};
+use super::reentry::Reentry;
 use super::timeline::Timeline;
-use crate::payment::{holding, pays_out};
+use super::update::{Update, staleness};
+use crate::payment::pays_out;
 
 /// Only this many distinct places are examined for each call, the first that are written.
 const MOST_PLACES: usize = 32;
@@ -81,103 +82,46 @@ pub fn late_writes<'a>(
     late
 }
 
-/// For an update of a variable by an amount: the operation, the read, and the amount.
-fn update(write: Access<'_>) -> Option<(Value<'_>, Access<'_>, Value<'_>)> {
-    let sum = write.stored()?.uncast();
-    let sides = match sum.op() {
-        op::ADD => 0..2,
-        op::SUB => 0..1,
-        _ => return None,
-    };
-    sides.into_iter().find_map(|side| {
-        let read = sum.operand(side).uncast().as_access().filter(|read| read.overlaps(write))?;
-        Some((sum, read, sum.operand(1 - side)))
-    })
-}
-
-fn staleness(write: Access) -> Sign {
-    let Some(stored) = write.stored() else { return EITHER };
-    match update(write) {
-        Some((sum, _, amount)) if sum.op() == op::SUB || amount.constant().is_some_and(|word| word.bit(255)) => WITH,
-        // A signed amount has been negated or extended on its way here.
-        Some((_, _, amount))
-            if amount.op() == op::SIGNEXTEND || amount.op() == op::SUB && amount.operand(0).is_zero() =>
-        {
-            EITHER
-        }
-        Some(_) => AGAINST,
-        None if stored.is_zero() => WITH,
-        None if matches!(stored.uncast().op(), op::TIMESTAMP | op::NUMBER) => AGAINST,
-        None => EITHER,
-    }
-}
-
 fn examine<'a>(
     write: Access<'a>,
     timeline: &Timeline<'a, '_>,
     control: &Control<'a>,
     reentry: &Reentry<'a>,
 ) -> LateWrite<'a> {
-    let (function, stored) = (write.value().function(), write.stored().unwrap_or(write.value()));
-    let next_pass = timeline.next_pass(write.value());
+    let (stored, update) = (write.stored().unwrap_or(write.value()), Update::of(write));
+    let through_loop = timeline.next_pass(write.value()).is_some();
     let earlier_write =
         timeline.earlier_writes().rfind(|&early| early.same_place(write) && early.value() != write.value());
-    let is_outside = |read: &Access| next_pass.is_none_or(|header| read.value().block().id() < header.id());
-    let reads = || {
-        timeline
-            .effects
-            .reads
-            .iter()
-            .copied()
-            .filter(|&read| read.same_place(write) && timeline.is_before(read.value()))
-    };
-    // A check whose effect is already stored is not stale, unless the write is too little: one pass of many.
-    let unsettled =
-        |read: &Access| next_pass.is_some() || earlier_write.is_none_or(|early| early.value().id() < read.value().id());
-    let stale_reads: Vec<Access> = reads().filter(is_outside).filter(unsettled).collect();
+    let stale_reads = stale_reads(write, earlier_write, timeline);
     let seeds: Vec<Value> = stale_reads.iter().map(|read| read.value()).collect();
-    let influence = (!seeds.is_empty()).then(|| reentry.influence(function, &seeds));
-    let mut reliance =
-        influence.as_ref().map_or_else(Reliance::default, |it| it.reliance(Some(write), &timeline.leads_to_call));
-    if next_pass.is_some() && timeline.is_before(write.value()) {
-        reliance = Reliance { gates: reliance.gates & AGAINST, ..Reliance::default() };
-    }
-    if reliance.gates != 0 && reliance.gates_on_constants && reentry.is_repeatable_after(write, timeline.site()) {
-        reliance.gates = 0;
-    }
-    // A stale id names a record that has just been made, and that a second run would find taken.
-    let is_taken = |record: Access| {
-        timeline
-            .effects
-            .guarded_reads
-            .iter()
-            .any(|(_, read)| read.same_place(record) && read.value().id() < record.value().id())
+    let influence = (!seeds.is_empty()).then(|| reentry.influence(write.value().function(), &seeds));
+    let influence = influence.as_deref();
+    let reliance = influence.map_or_else(Reliance::default, |influence| reliance(write, influence, timeline, reentry));
+    let is_old = |value: Value| {
+        value.uncast().as_access().is_some_and(|old| old.same_place(write) && timeline.is_before(old.value()))
     };
-    let collides = influence.as_ref().is_some_and(|influence| {
-        timeline.earlier_writes().any(|record| {
-            record.keys().any(|key| influence.on(key) != 0) && !record.overlaps(write) && is_taken(record)
-        })
-    });
-    let restores =
-        || stored.uncast().as_access().is_some_and(|old| old.same_place(write) && timeline.is_before(old.value()));
-    let paid = std::iter::once(timeline.call.ether())
+    let gives_back = |early: Access| {
+        stored.is_constant() && early.stored().is_some_and(Value::is_constant)
+            || is_old(stored)
+            || Update::undoes(write, early)
+    };
+    let mut paid = std::iter::once(timeline.call.ether())
         .chain(timeline.call.arguments().filter(|_| timeline.call.selector().is_some()));
-    let is_paid = |amount: Value| pays_out(timeline.call) && paid.clone().any(|paid| paid.equals(amount));
     let mut late = LateWrite {
         write,
         staleness: staleness(write),
-        releases: earlier_write
-            .is_some_and(|early| stored.is_constant() && early.stored().is_some_and(Value::is_constant) || restores()),
-        through_loop: next_pass.is_some(),
-        is_checked: update(write).is_some_and(|(sum, read, amount)| {
-            timeline.is_after(read.value()) && is_underflow_checked(sum, read, amount)
-        }),
+        releases: earlier_write.is_some_and(gives_back),
+        through_loop,
+        is_checked: update
+            .is_some_and(|update| timeline.is_after(update.read.value()) && update.is_underflow_checked()),
         is_settled: earlier_write.is_some() && stale_reads.is_empty(),
-        is_rechecked: next_pass.is_none() && is_rechecked(write, timeline),
-        from_stale: influence.is_some_and(|influence| {
-            influence.on(stored) != 0 && update(write).is_none_or(|(_, read, _)| seeds.contains(&read.value()))
-        }) && !stored.reads().any(|read| read.same_place(write) && timeline.follows(read.value())),
-        matches_payment: update(write).is_some_and(|(_, _, amount)| is_paid(amount)),
+        is_rechecked: !through_loop
+            && is_rechecked(write, timeline, influence.filter(|it| it.on_payment(timeline.call) | it.on(stored) != 0)),
+        from_stale: influence.is_some_and(|influence| influence.on(stored) != 0)
+            && update.is_none_or(|update| seeds.contains(&update.read.value()))
+            && !stored.reads().any(|read| read.same_place(write) && timeline.follows(read.value())),
+        matches_payment: pays_out(timeline.call)
+            && update.is_some_and(|update| paid.any(|paid| paid.equals(update.amount))),
         read: stale_reads.first().copied(),
         reliance,
         reenters: false,
@@ -187,108 +131,115 @@ fn examine<'a>(
         view_mix: None,
         is_shown_apart: false,
     };
-    if !late.releases {
-        // The textbook rule does not ask who runs, so trusted callees get the standing of the call itself.
-        let standing = if control.is_hostile() {
-            control.standing
-        } else {
-            timeline.site().block().reach().min(abi::REACH_LISTED)
-        };
-        let turn = reentry.turn(timeline, standing, &write.keys().collect::<Vec<_>>());
-        late.reenters = !collides && turn.reaches(timeline.site());
-        // Losing one's own deposit is no attack.
-        let is_own_deposit = |other: &Access| {
-            is_callers(write)
-                && is_callers(*other)
-                && update(*other).is_some_and(|(.., amount)| amount.uncast().op() == op::CALLVALUE)
-        };
-        late.other_write = turn.writes_to(write).min_by_key(is_own_deposit);
-        late.from_stale &= !late.other_write.as_ref().is_some_and(is_own_deposit);
-        if control.is_hostile() && !late.through_loop && !late.is_rechecked {
-            look_across(&mut late, timeline, &turn);
+    if late.releases {
+        return late;
+    }
+    // The textbook rule does not ask who runs, so trusted callees get the standing of the call itself.
+    let standing =
+        if control.is_hostile() { control.standing } else { timeline.site().block().reach().min(abi::REACH_LISTED) };
+    let turn = reentry.turn(timeline, standing, &write.keys().collect::<Vec<_>>());
+    late.reenters =
+        turn.reaches(timeline.site()) && !influence.is_some_and(|influence| collides(write, influence, timeline));
+    // Losing one's own deposit is no attack.
+    let is_own_deposit = |&other: &Access| {
+        is_callers(write)
+            && is_callers(other)
+            && Update::of(other).is_some_and(|it| it.amount.uncast().op() == op::CALLVALUE)
+    };
+    late.other_write = turn.writes_to(write).min_by_key(is_own_deposit);
+    late.from_stale &= !late.other_write.as_ref().is_some_and(is_own_deposit);
+    if control.is_hostile() && !through_loop && !late.is_rechecked {
+        across::look(&mut late, turn.reads_of(write).collect(), timeline, &turn);
+        if is_callers(write) && late.other_reliance.is_none() {
+            // A lock on the caller does not stop a second account that can name the first.
+            let turn = reentry.turn(
+                timeline,
+                standing,
+                &write.keys().filter(|key| !key.comes_from(abi::FROM_CALLER)).collect::<Vec<_>>(),
+            );
+            across::look(&mut late, turn.reads_of(write).filter(|&read| !is_callers(read)).collect(), timeline, &turn);
         }
     }
     late
 }
 
-fn guards_between<'a>(first: Value<'a>, last: Value<'a>) -> impl Iterator<Item = Block<'a>> {
-    let end = last.block();
-    end.dominators()
-        .take_while(move |block| block.id() >= first.block().id())
-        .filter(|block| block.is(abi::BLOCK_GUARD))
-}
-
-fn is_underflow_checked(difference: Value, read: Access, amount: Value) -> bool {
-    let after = (difference.block().id()..difference.function().blocks.len() as u32)
-        .take(4)
-        .map(|id| difference.function().block(id));
-    let mut guards = guards_between(read.value(), difference).chain(after).filter_map(Block::requirement);
-    let compares = |(condition, _): (Value, bool)| {
-        let tested = condition.unnegated().0;
-        matches!(tested.op(), op::LT | op::GT)
-            && tested.operands().any(|side| side.equals(difference) || side.equals(amount))
+/// The reads of the place before the call whose consequence is not stored by then.
+fn stale_reads<'a>(write: Access<'a>, earlier_write: Option<Access>, timeline: &Timeline<'a, '_>) -> Vec<Access<'a>> {
+    let is_stale = |&read: &Access| match timeline.next_pass(write.value()) {
+        // One pass of many has stored too little for a read from before the loop.
+        Some(header) => read.value().block().id() < header.id(),
+        None => earlier_write
+            .is_none_or(|early| early.value().id() < read.value().id() || Update::counts_other_field(early, read)),
     };
-    difference.op() == op::SUB && guards.any(compares)
+    // A signer's entry is the one that was read for the sender, once the two have been compared.
+    let are_compared = |a: Value, b: Value| {
+        let mut tests = timeline.effects.forks.iter().filter_map(|fork| fork.condition()).flat_map(Value::tests);
+        tests.any(|test| test.op() == op::EQ && [a, b].iter().all(|&key| test.operands().any(|side| side.equals(key))))
+    };
+    let is_signer = |key: Value| key.comes_from(abi::FROM_CALL) && key.comes_from(abi::FROM_HASH);
+    let is_same = |read: Access| {
+        read.overlaps(write)
+            && read.keys().zip(write.keys()).all(|(a, b)| a.equals(b) || is_signer(b) && are_compared(a, b))
+    };
+    timeline
+        .effects
+        .reads
+        .iter()
+        .copied()
+        .filter(|&read| timeline.is_before(read.value()) && is_same(read))
+        .filter(is_stale)
+        .collect()
 }
 
-/// Whether the program's own guard tests a fresh read of the place. A library's underflow check is not one.
-fn is_rechecked(write: Access, timeline: &Timeline) -> bool {
-    let (function, written) = (write.value().function(), write.value().block());
-    let helper_frame =
-        update(write).map(|(sum, ..)| sum.block().record().frame).filter(|&frame| !is_within(written, frame, function));
+fn reliance<'a>(
+    write: Access<'a>,
+    influence: &Influence<'a>,
+    timeline: &Timeline<'a, '_>,
+    reentry: &Reentry<'a>,
+) -> Reliance<'a> {
+    let mut reliance = influence.reliance(Some(write), &timeline.leads_to_call);
+    // Where each pass books its own part before its call, only a cap on the whole can be passed twice.
+    if timeline.is_before(write.value()) {
+        reliance = Reliance { gates: reliance.gates & AGAINST, ..Reliance::default() };
+    }
+    if reliance.gates != 0 && reliance.gates_on_constants && reentry.is_repeatable_after(write, timeline.site()) {
+        reliance.gates = 0;
+    }
+    reliance
+}
+
+/// Whether the stale value is an id that names a record which has just been made, so that a second run finds it taken.
+fn collides(write: Access, influence: &Influence, timeline: &Timeline) -> bool {
+    let is_tested = |record: Access| {
+        timeline
+            .effects
+            .guarded_reads
+            .iter()
+            .any(|(_, read)| read.same_place(record) && read.value().id() < record.value().id())
+    };
+    timeline
+        .earlier_writes()
+        .any(|record| record.keys().any(|key| influence.on(key) != 0) && !record.overlaps(write) && is_tested(record))
+}
+
+/// Whether the program's own guard tests a fresh read of the place. A library's underflow check does not count. Where
+/// the stale value is paid or stored, as `used` tells, neither does a guard that ignores it.
+fn is_rechecked(write: Access, timeline: &Timeline, used: Option<&Influence>) -> bool {
+    let written = write.value().block();
+    let helper = Update::of(write).map(|it| it.sum.block().record().frame).filter(|&frame| !is_within(written, frame));
     let fresh = timeline
         .effects
         .guarded_reads
         .iter()
         .filter(|(_, read)| read.same_place(write) && timeline.follows(read.value()));
-    let mut guards = fresh
-        .map(|&(guard, _)| guard)
-        .filter(|&guard| helper_frame.is_none_or(|frame| !is_within(guard, frame, function)));
-    guards.any(|guard| guard.dominates(written) || written.dominates(guard))
+    fresh.map(|&(guard, _)| guard).any(|guard| {
+        (guard.dominates(written) || written.dominates(guard))
+            && helper.is_none_or(|frame| !is_within(guard, frame))
+            && used.zip(guard.condition()).is_none_or(|(stale, condition)| stale.on(condition) != 0)
+    })
 }
 
-fn is_within(block: Block, frame: u32, function: &Function) -> bool {
-    let parent = |&frame: &u32| function.frames.get(frame as usize).map(|frame| frame.parent);
+fn is_within(block: Block, frame: u32) -> bool {
+    let parent = |&frame: &u32| block.function().frames.get(frame as usize).map(|frame| frame.parent);
     std::iter::successors(Some(block.record().frame), parent).any(|own| own == frame)
-}
-
-/// Finds the other code that the attacker can run and that relies on the place.
-fn look_across<'a>(late: &mut LateWrite<'a>, timeline: &Timeline<'a, '_>, turn: &Turn<'a, '_>) {
-    let reads: Vec<Access> = turn.reads_of(late.write).collect();
-    let is_only_early =
-        |early: Access| !timeline.effects.writes.iter().any(|it| it.same_place(early) && timeline.follows(it.value()));
-    let updated: Vec<Access> = timeline.earlier_writes().filter(|&early| is_only_early(early)).collect();
-    let is_shown = |read: Access| read.value().function().is(abi::FUNCTION_VIEW);
-    late.is_shown_apart =
-        reads.iter().copied().any(is_shown) && updated.iter().any(|&early| turn.reads_of(early).any(is_shown));
-    for reads in reads.chunk_by(|a, b| a.value().function().id == b.value().function().id) {
-        let (function, first) = (reads[0].value().function(), Some(reads[0]));
-        let seeds: Vec<Value> = reads.iter().map(|read| read.value()).collect();
-        let influence = turn.reentry.influence(function, &seeds);
-        let effects = turn.reentry.effects(function);
-        let is_updated =
-            |read: &&Access| !read.overlaps(late.write) && updated.iter().any(|early| early.overlaps(**read));
-        let is_paid_from = |read: &Value| holding(*read).is_some_and(|asset| has_paid(timeline, asset));
-        let changed = effects.reads.iter().filter(is_updated).map(|read| read.value());
-        let changed: Vec<Value> = changed.chain(effects.holdings.iter().copied().filter(is_paid_from)).collect();
-        let changed = (!changed.is_empty()).then(|| turn.reentry.influence(function, &changed));
-        if function.is(abi::FUNCTION_VIEW) {
-            late.view_mix =
-                late.view_mix.or(first.filter(|_| changed.is_some_and(|it| influence.is_returned_with(&it))));
-        } else if turn.has_effect(function) {
-            let ratios = changed.map_or_else(Vec::new, |changed| influence.ratios_with(&changed));
-            if late.other_mix.is_none() && !ratios.is_empty() {
-                let priced = turn.reentry.influence(function, &ratios).reliance(None, &effects.leads_to_payment);
-                late.other_mix = first.filter(|_| priced.pays | priced.credits != 0);
-            }
-            let reliance = influence.reliance(Some(late.write), &effects.leads_to_payment);
-            let gates = if reliance.gates_on_existence && late.staleness == EITHER { 0 } else { reliance.gates };
-            // Spending from a balance relies on it even with no check but the compiler's.
-            let spends = effects.writes.iter().any(|&it| {
-                it.overlaps(late.write) && it.keys().len() > 0 && update(it).is_some() && staleness(it) == WITH
-            });
-            let favoured = gates | reliance.pays | reliance.credits | if spends { WITH } else { 0 };
-            late.other_reliance = late.other_reliance.or(first.filter(|_| favoured & late.staleness != 0));
-        }
-    }
 }

@@ -109,11 +109,8 @@ impl Clocks {
                 }
                 (op::XOR, Time::Clock) => Time::Mixed,
                 (op::ADD | op::MUL, Time::Clock) if !is_scale() => Time::Mixed,
-                (op::MUL, Time::Clock)
-                    if value.with_constant().is_some_and(|(_, factor)| factor.bit(0) && factor.bit_len() > 4) =>
-                {
-                    Time::Mixed
-                }
+                (op::MUL, Time::Clock) if is_scrambled(value, 4) => Time::Mixed,
+                (op::ADD, Time::Clock) if value.inputs().any(|term| is_scrambled(term, 20)) => Time::Mixed,
                 (op::SUB, Time::Clock | Time::Stamp) if value.inputs().all(|input| !input.is_constant()) => {
                     Time::Elapsed
                 }
@@ -123,6 +120,11 @@ impl Clocks {
         }
         times
     }
+}
+
+/// Whether it is a product with an odd constant of more than so many bits, as in a congruential generator.
+fn is_scrambled(value: Value, bits: usize) -> bool {
+    value.op() == op::MUL && value.with_constant().is_some_and(|(_, factor)| factor.bit(0) && factor.bit_len() > bits)
 }
 
 /// Whether the write stores the time of its own block, not one counted from it.

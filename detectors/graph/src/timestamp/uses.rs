@@ -155,6 +155,7 @@ impl Finder<'_> {
             {
                 Meaning::Chance
             }
+            (Time::Stamp, None) if indexes(value) => Meaning::Chance,
             (Time::Elapsed, Some(period)) if is_calendar(period) => Meaning::Plain,
             _ => Meaning::MaybeChance,
         }
