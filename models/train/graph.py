@@ -99,7 +99,10 @@ def report(rule: str, bags: Sequence[Bag], scored: dict[str, list[Scored]], chos
                 "shipped", lambda site, flaw, _: thresholds.is_shown(site, flaw, shipped["keep"], shipped["raise"])
             )
         else:
-            both = row("shipped", lambda site, _, score: thresholds.is_noted(site, score, shipped["keep_note"], shipped["add_note"]))
+            both = row(
+                "shipped",
+                lambda site, _, score: thresholds.is_noted(site, score, shipped["keep_note"], shipped["add_note"]),
+            )
         print(
             metrics.table(f"{head}, {FOLDS}-fold cross-validation by family", [*rows, ("combination", both)]),
             flush=True,

@@ -102,7 +102,7 @@
 // A guard on a flag that some function holds during a call. Whether the lock works is for a detector to say.
 #define EVMGATE_BLOCK_LOCK (1 << 4)
 
-// Ends in a jump whose target is not known.
+// Jumps to a target that is not known, or calls a linked library at a function that is not.
 #define EVMGATE_BLOCK_UNRESOLVED (1 << 5)
 
 // Every path from here ends in a Solidity panic or an invalid instruction.
