@@ -40,6 +40,6 @@ def _run(source: str, settings: solc.Settings, detectors: tuple[str, ...]) -> st
         Path(folder, "S.sol").write_text(source)
         request = {"language": "Solidity", "sources": {"S.sol": {"content": source}}, "settings": settings.as_json()}
         Path(folder, "input.json").write_text(json.dumps(request))
-        command = [TOOLS / "bin/slither", "input.json", "--solc-standard-json", "--json", "-"]
-        command += ["--solc", TOOLS / f"bin/solc-{settings.version}", "--detect", ",".join(detectors)]
+        command = [f"{TOOLS}/bin/slither", "input.json", "--compile-force-framework", "solc-json", "--json", "-"]
+        command += ["--solc", f"{TOOLS}/bin/solc-{settings.version}", "--detect", ",".join(detectors)]
         return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout

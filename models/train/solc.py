@@ -79,7 +79,7 @@ def _compile_batch(batch: list[Unit]) -> None:
     }
     solc = TOOLS / "bin" / f"solc-{batch[0].settings.version}"
     run = subprocess.run([solc, "--standard-json"], input=json.dumps(request), capture_output=True, text=True)
-    output = json.loads(run.stdout) if run.returncode == 0 else {"errors": [{"severity": "error"}]}
+    output: dict[str, Any] = json.loads(run.stdout) if run.returncode == 0 else {"errors": [{"severity": "error"}]}
     errors = [error for error in output.get("errors", []) if error["severity"] == "error"]
     blamed = {error.get("sourceLocation", {}).get("file") for error in errors} & units.keys()
     if not errors:

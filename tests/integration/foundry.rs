@@ -220,3 +220,21 @@ fn a_monorepo_is_checked_whole_with_paths_from_its_root() {
     repository.write("node_modules/shared/Base.sol", vault("Base", true));
     repository.check(&["--no-build"]).exits(2).says("node_modules/shared/Base.sol: it has changed");
 }
+
+#[test]
+fn a_vyper_contract_is_checked_and_its_functions_are_named() {
+    let project = Project::foundry(Mode::Plain, &format!("[vyper]\npath = '{}'", tool("bin/vyper-0.4.3").display()));
+    let source = "owed: HashMap[address, uint256]
+@external
+@payable
+def fund():
+    self.owed[msg.sender] += msg.value
+@external
+def collect():
+    raw_call(msg.sender, b'', value=self.owed[msg.sender])
+    self.owed[msg.sender] = 0
+";
+    let report = project.write("src/Bank.vy", source).check(&[]).exits(1).json();
+    assert_eq!(report["findings"][0]["entry_points"][0]["function"], "collect()");
+    project.write("src/Bank.vy", source.replace("@external", "@external\n@nonreentrant")).check(&[]).exits(0);
+}

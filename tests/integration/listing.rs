@@ -31,6 +31,17 @@ fn the_same_facts_are_recovered_under_each_setting() {
 }
 
 #[test]
+fn a_constructor_with_arguments_keeps_the_selector_of_its_call() {
+    let source = "interface Token { function approve(address, uint256) external; }
+        contract Spender { constructor(Token token, uint256 amount) { token.approve(address(this), amount); } }";
+    for mode in MODES {
+        let project = Project::foundry(mode, "");
+        let listing = project.write("src/Spender.sol", source).run(&["graph", "Spender.constructor"]).exits(0).stdout;
+        assert!(listing.contains(".call 0x095ea7b3(this, "), "{mode:?}: {listing}");
+    }
+}
+
+#[test]
 fn each_format_shows_the_code_and_the_contract_graph() {
     let show = |target: &str, format: &str| {
         run(&repository("examples/vault"), &["graph", target, "--format", format, "--show", "code", "--show", "graphs"])

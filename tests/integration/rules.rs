@@ -31,6 +31,11 @@ fn reentrancy() {
 }
 
 #[test]
+fn reentrancy_locks() {
+    check("Locks.sol", "reentrancy");
+}
+
+#[test]
 fn timestamp_dependence() {
     check("Timestamp.sol", "timestamp-dependence");
 }

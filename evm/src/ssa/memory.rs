@@ -153,7 +153,9 @@ impl Memory {
     pub fn allocate(&mut self, pointer: Id, builder: &mut Builder) {
         let (base, offset) = builder.linear(pointer);
         if self.boundaries.is_empty() {
-            if builder.pc > PROLOGUE_END || base != NONE || offset < 0x60 {
+            // In a constructor, the optimizer may put the initial values of state variables first.
+            let is_prologue = builder.pc <= PROLOGUE_END || builder.function.blocks.len() == 1 && offset % 32 == 0;
+            if !is_prologue || base != NONE || offset < 0x60 {
                 return;
             }
             builder.function.is_solidity = true;
@@ -165,7 +167,9 @@ impl Memory {
             }
         }
         // Assembly also uses the pointer's word as scratch space, for values that are no pointers.
-        if !is_constant(base) && (offset > 0 || matches!(builder.op(base), op::ADD | op::PHI | op::SUB | op::UNKNOWN)) {
+        // A constructor moves it by the size of its arguments, which it counts back from the end of the code.
+        let is_sum = || matches!(builder.op(base), op::ADD | op::PHI | op::SUB | op::UNKNOWN | op::CODESIZE);
+        if !is_constant(base) && (offset > 0 || is_sum()) {
             builder.shapes[base as usize].is_allocation = true;
         }
         let boundary = (base, Extent::new(base, offset, None).start);

@@ -32,7 +32,8 @@ class Body:
 def bodies(source: str) -> Iterator[Body]:
     """Public functions, each split into its outermost statements."""
     for match in FUNCTION.finditer(source):
-        statements, depth, start = [], 0, match.end()
+        statements: list[str] = []
+        depth, start = 0, match.end()
         for position in range(start, len(source)):
             character = source[position]
             depth += (character in "({") - (character in ")}")

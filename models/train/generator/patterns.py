@@ -183,8 +183,8 @@ def twins(rng: random.Random) -> Iterator[Sample]:
     if pattern.view:
         # A view can only look at the lock, which the forms with a helper do not allow.
         covers_other &= lock.check != "enter();"
-        body = f"{lock.check if covers_other else ''} return {pattern.view};"
-        members.append(f"function price() external view returns (uint256) {{ {body} }}")
+        view = f"{lock.check if covers_other else ''} return {pattern.view};"
+        members.append(f"function price() external view returns (uint256) {{ {view} }}")
     is_open = not lock.holds or (pattern.needs_other and not covers_other)
     call, send = rng.choice(CALLS), rng.choice(SENDS)
     for body, is_flawed in ((pattern.flawed, True), (pattern.safe, False)):

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use self::config::Config;
 use self::index::{Entry, Index};
 use crate::Problem;
-use crate::artifact::{CodeJson, EvmJson, LibraryName};
+use crate::artifact::{AbiItem, CodeJson, EvmJson, LibraryName};
 use crate::files::{PerPath, normalize, parse_json, read_text};
 use crate::scope::Layout;
 use crate::toolchain::{Artifact, Toolchain, Unavailable, is_newer};
@@ -30,6 +30,13 @@ struct ArtifactJson {
     metadata: Option<Metadata>,
     /// The source id of its own file.
     id: Option<i32>,
+}
+
+/// Read only for Vyper, whose artifacts list no selectors.
+#[derive(Deserialize)]
+struct AbiJson {
+    #[serde(default)]
+    abi: Vec<AbiItem>,
 }
 
 #[derive(Deserialize)]
@@ -134,8 +141,13 @@ impl Foundry {
         if !entry.path.exists() {
             return Err(Unavailable::stale(&entry.path, "the artifact is missing"));
         }
-        let json: ArtifactJson = parse_json(&entry.path, &read_text(&entry.path)?)?;
-        let ArtifactJson { bytecode, deployed_bytecode, method_identifiers, metadata, id } = json;
+        let text = read_text(&entry.path)?;
+        let ArtifactJson { bytecode, deployed_bytecode, mut method_identifiers, metadata, id } =
+            parse_json(&entry.path, &text)?;
+        if metadata.is_none() && method_identifiers.is_empty() {
+            method_identifiers
+                .extend(parse_json::<AbiJson>(&entry.path, &text)?.abi.iter().filter_map(AbiItem::method));
+        }
         let mut artifact = Artifact {
             path: entry.path.clone(),
             evm: EvmJson { bytecode, deployed_bytecode, method_identifiers },
