@@ -153,9 +153,10 @@ impl Memory {
     pub fn allocate(&mut self, pointer: Id, builder: &mut Builder) {
         let (base, offset) = builder.linear(pointer);
         if self.boundaries.is_empty() {
-            // In a constructor, the optimizer may put the initial values of state variables first.
+            // In a constructor, the optimizer may put the initial values of state variables first, or start the
+            // pointer past the arguments at once.
             let is_prologue = builder.pc <= PROLOGUE_END || builder.function.blocks.len() == 1 && offset % 32 == 0;
-            if !is_prologue || base != NONE || offset < 0x60 {
+            if !is_prologue || offset < if base == NONE { 0x60 } else { 0x80 } {
                 return;
             }
             builder.function.is_solidity = true;
