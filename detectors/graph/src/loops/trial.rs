@@ -9,6 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::shape::{Shape, closure};
 
 const TRIALS: u64 = 40;
+/// Further trials, on inputs at the edges: negative, huge, or next to a constant that the code tests for.
+const EDGE_TRIALS: u64 = 12;
 /// Enough for an 8-bit counter to wrap twice.
 const MOST_PASSES: usize = 560;
 /// Operations for all trials of one loop.
@@ -45,6 +47,8 @@ struct Plan<'a, 's> {
     fields: FxHashMap<Id, Vec<Access<'a>>>,
     /// Whether the exits depend on other contracts or on balances.
     looks_outside: bool,
+    /// The large constants that inputs are compared with on the way to the loop.
+    limits: Vec<U256>,
 }
 
 struct Trial<'a, 'p> {
@@ -79,7 +83,7 @@ pub fn search<'a>(shape: &Shape<'a>, may_be_zero: &dyn Fn(Access<'a>) -> bool) -
     let plan = Plan::new(shape, may_be_zero);
     let (mut words, mut budget) = (vec![U256::ZERO; plan.function.values.len()], BUDGET);
     let mut worst = Outcome::Untried;
-    for seed in 0..TRIALS {
+    for seed in 0..TRIALS + if plan.is_data_driven { 0 } else { EDGE_TRIALS } {
         let mut trial = Trial {
             plan: &plan,
             seed,
@@ -88,7 +92,9 @@ pub fn search<'a>(shape: &Shape<'a>, may_be_zero: &dyn Fn(Access<'a>) -> bool) -
             epoch: 0,
             budget: &mut budget,
         };
-        worst = worst.max(trial.run().unwrap_or(Outcome::Untried));
+        // On a huge input, a loop that is only long looks like a drift.
+        let outcome = trial.run().filter(|&outcome| seed < TRIALS || outcome == Outcome::Repeats);
+        worst = worst.max(outcome.unwrap_or(Outcome::Untried));
         if worst >= Outcome::Drifts || budget == 0 {
             break;
         }
@@ -141,8 +147,15 @@ impl<'a, 's> Plan<'a, 's> {
         }
         let looks_outside =
             shape.drivers.iter().any(|&it| it.comes_from(abi::FROM_CALL | abi::FROM_BALANCE) && shape.holds(it));
+        let checks = on_the_way().filter(|block| obeyed[block.index()] && !block.is(abi::BLOCK_BOILERPLATE));
+        let limits =
+            (checks.filter(|block| block.id() < header.id()).filter_map(Block::condition).flat_map(Value::tests))
+                .filter(|test| matches!(test.op(), op::LT | op::GT))
+                .filter_map(|test| Some(test.with_constant()?.1).filter(|limit| limit.bit_len() > 8))
+                .collect();
         Self {
             shape,
+            limits,
             function,
             fields,
             looks_outside,
@@ -172,6 +185,21 @@ impl<'a> Trial<'a, '_> {
 
     fn positive(&self, key: impl std::hash::Hash) -> U256 {
         self.sample(key) + U256::from(2)
+    }
+
+    /// In every other edge trial, all inputs lie just above one limit.
+    fn limit(&self) -> Option<U256> {
+        let round = self.seed.checked_sub(TRIALS).filter(|round| round % 2 == 0)?;
+        self.plan.limits.get((round / 2) as usize % self.plan.limits.len().max(1)).copied()
+    }
+
+    fn argument(&self, offset: U256) -> U256 {
+        let small = self.sample((op::CALLDATALOAD, offset));
+        match self.limit() {
+            Some(limit) => limit.wrapping_add(small),
+            None if self.seed >= TRIALS && self.hash(offset) >> 20 & 1 == 0 => !small,
+            None => small,
+        }
     }
 
     /// `None` if the trial does not get to the loop.
@@ -313,7 +341,8 @@ impl<'a> Trial<'a, '_> {
             op::SLOAD | op::TLOAD => {
                 self.storage.get(&(value.op(), operand(0))).copied().unwrap_or_else(|| self.initial(value, operand(0)))
             }
-            op::CALLDATALOAD | op::CALLVALUE => self.sample((value.op(), operand(0))),
+            op::CALLDATALOAD => self.argument(operand(0)),
+            op::CALLVALUE => self.sample((value.op(), operand(0))),
             op::MLOAD if value.inputs().any(|content| self.plan.shape.holds(content)) => {
                 let word = self.sample((operand(0), self.epoch));
                 self.epoch += 1;
@@ -357,8 +386,11 @@ impl<'a> Trial<'a, '_> {
             } else {
                 self.positive((slot, position))
             };
-            let number =
-                if size == 1 { number & U256::from(if number > U256::from(3) { 1 } else { 3 }) } else { number };
+            let number = if size == 1 {
+                number & U256::from(if number > U256::from(3) { 1 } else { 3 })
+            } else {
+                number.wrapping_add(self.limit().unwrap_or_default())
+            };
             word & !field.mask() | (number << (8 * position)) & field.mask()
         })
     }

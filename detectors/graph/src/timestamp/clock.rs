@@ -96,7 +96,7 @@ impl Clocks {
                 }
                 (_, Time::None) | (op::LT..=op::ISZERO, _) => Time::None,
                 // A stored time among a record's fields makes its hash no less an id.
-                (op::KECCAK256, Time::Stamp) => Time::None,
+                (op::KECCAK256, Time::Stamp) if value.operands().len() > 1 => Time::None,
                 (op::RESULT, _) if value.result_of().is_none() => Time::Scaled,
                 (op::KECCAK256 | op::RESULT, _) | (_, Time::Hashed) => Time::Hashed,
                 _ if value.uncast() != value => most,

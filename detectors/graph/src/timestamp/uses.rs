@@ -34,8 +34,10 @@ pub fn find<'a>(function: &'a Function<'a>, clocks: &Clocks) -> Vec<Use<'a>> {
     let finder = Finder { clocks, times: &clocks.times(function) };
     let mut uses: Vec<Use> = Vec::new();
     // An index into memory counts as boilerplate, though a drawn one is not.
-    let is_live =
-        |value: &Value| (value.op() == op::MOD || !value.is(abi::VALUE_BOILERPLATE)) && !value.block().reverts();
+    let is_live = |value: &Value| {
+        (matches!(value.op(), op::MOD | op::SMOD | op::ADDMOD | op::MULMOD) || !value.is(abi::VALUE_BOILERPLATE))
+            && !value.block().reverts()
+    };
     for found in function.all_values().filter(is_live).filter_map(|value| finder.classify(value)) {
         // A number drawn from a number that was drawn is the same flaw.
         let is_drawn = |known: &Use| known.meaning == Meaning::Chance && known.origin == found.origin;
@@ -50,6 +52,13 @@ fn is_calendar(period: U256) -> bool {
     (period % U256::from(60)).is_zero()
 }
 
+/// The `n` of `x - x / n * n`.
+fn spelled_modulus<'a>(difference: Value<'a>) -> Option<Value<'a>> {
+    let product = Some(difference.operand(1)).filter(|it| it.op() == op::MUL)?;
+    let quotient = product.operands().find(|it| it.op() == op::DIV && it.operand(0).equals(difference.operand(0)))?;
+    product.operands().find(|factor| factor.equals(quotient.operand(1)))
+}
+
 impl Finder<'_> {
     fn time(&self, value: Value) -> Time {
         self.times.get(value.index()).copied().unwrap_or(Time::None)
@@ -61,6 +70,7 @@ impl Finder<'_> {
         let (timed, other, kind) = match value.op() {
             op::TIMESTAMP => (value, None, Feature::Read),
             op::MOD | op::SMOD => (value.operand(0), Some(value.operand(1)), Feature::Modulo),
+            op::SUB if spelled_modulus(value).is_some() => (value.operand(0), spelled_modulus(value), Feature::Modulo),
             op::ADDMOD | op::MULMOD => {
                 (value.operands().take(2).max_by_key(|&it| self.time(it))?, Some(value.operand(2)), Feature::Modulo)
             }
@@ -141,7 +151,7 @@ impl Finder<'_> {
             }
             _ if rounds(value) || value.op() == op::MULMOD => Meaning::Plain,
             (_, Some(period)) if period.is_power_of_two() && period.bit_len() > 32 => Meaning::Plain,
-            (Time::Clock, Some(period)) if is_calendar(period) => {
+            (Time::Clock | Time::Elapsed, Some(period)) if is_calendar(period) => {
                 if is_only_matched(value) {
                     Meaning::ExactTime
                 } else {
@@ -156,7 +166,7 @@ impl Finder<'_> {
                 Meaning::Chance
             }
             (Time::Stamp, None) if indexes(value) => Meaning::Chance,
-            (Time::Elapsed, Some(period)) if is_calendar(period) => Meaning::Plain,
+
             _ => Meaning::MaybeChance,
         }
     }
