@@ -52,6 +52,9 @@ pub fn look<'a>(late: &mut LateWrite<'a>, reads: Vec<Access<'a>>, timeline: &Tim
             let favoured =
                 gates | reliance.pays | reliance.credits | if effects.writes.iter().any(spends) { WITH } else { 0 };
             late.other_reliance = late.other_reliance.or(first.filter(|_| favoured & late.staleness != 0));
+            let is_left_alone = || !effects.writes.iter().any(|write| write.overlaps(late.write));
+            late.other_pledge =
+                late.other_pledge.or(first.filter(|_| gates == WITH && late.staleness == WITH && is_left_alone()));
         }
     }
 }

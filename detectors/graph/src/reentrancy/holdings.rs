@@ -13,6 +13,8 @@ use crate::payment::{Asset, holding, is_query, pays_out, pulls_in, token_transfe
 pub struct Outside<'a> {
     /// A balance is read before and after the call and the difference is credited, so a nested run counts twice.
     pub measured: Option<(Value<'a>, Value<'a>)>,
+    /// Where the function is locked: another function's credit for the same payment.
+    pub second_credit: Option<Value<'a>>,
     /// The two reads are only compared, as for a loan.
     pub bounded: Option<(Value<'a>, Value<'a>)>,
     /// A credit for paying in that the attacker can reach, which also passes as repayment.
@@ -90,23 +92,24 @@ fn compare_balances<'a>(timeline: &Timeline<'a, '_>, turn: &Turn<'a, '_>, outsid
             .any(|(condition, _)| both(condition) && condition.unnegated().0.op() != op::EQ);
         let is_kept = timeline.effects.writes.iter().any(|write| write.stored().is_some_and(both))
             || timeline.later_calls().any(|call| !pays_out(call) && call.arguments().any(both));
+        let credit = || turn.reentry.contract.entry_points().find_map(|other| credit_for(other, asset, turn));
         if is_credited && is_kept && turn.reaches(timeline.site()) {
             outside.measured = outside.measured.or(Some((before, after)));
+        } else if is_credited
+            && is_kept
+            && outside.measured.is_none()
+            && let Some(credit) = credit()
+        {
+            (outside.measured, outside.second_credit) = (Some((before, after)), Some(credit));
         } else if wants_more && outside.refill.is_none() {
             outside.bounded = Some((before, after));
-            outside.refill =
-                turn.reentry.contract.entry_points().find_map(|other| credit_for(other, asset, timeline, turn));
+            outside.refill = has_paid(timeline, asset).then(credit).flatten();
         }
     }
 }
 
 /// A write by which the function credits an account for paying in the asset.
-fn credit_for<'a>(
-    function: &'a Function<'a>,
-    asset: Asset,
-    timeline: &Timeline,
-    turn: &Turn<'a, '_>,
-) -> Option<Value<'a>> {
+fn credit_for<'a>(function: &'a Function<'a>, asset: Asset, turn: &Turn<'a, '_>) -> Option<Value<'a>> {
     let is_lent = |token: Value| match asset {
         Asset::Token(lent) => {
             is_same_contract(token, lent) || token.comes_from(abi::FROM_CHOICE) || lent.comes_from(abi::FROM_CHOICE)
@@ -118,7 +121,7 @@ fn credit_for<'a>(
         pulls && !stored.is_constant() || matches!(asset, Asset::Ether) && stored.comes_from(abi::FROM_CALLVALUE)
     };
     let mut credits = function.writes().filter(|write| write.keys().len() > 0 && write.stored().is_some_and(is_credit));
-    credits.find(|write| has_paid(timeline, asset) && turn.reaches(write.value())).map(|write| write.value())
+    credits.find(|write| turn.reaches(write.value())).map(|write| write.value())
 }
 
 fn foreign_state<'a>(timeline: &Timeline<'a, '_>, reentry: &Reentry<'a>) -> Option<(Value<'a>, Value<'a>)> {

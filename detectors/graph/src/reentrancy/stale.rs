@@ -25,6 +25,8 @@ pub struct LateWrite<'a> {
     pub is_checked: bool,
     /// The place was also written between the last read and the call.
     pub is_settled: bool,
+    /// It replaces a value that was read only after the call, and so settles a later payment.
+    pub is_fresh: bool,
     /// The code tests the place again after the call.
     pub is_rechecked: bool,
     /// It stores something computed from the value that the place had before the call.
@@ -40,6 +42,8 @@ pub struct LateWrite<'a> {
     pub other_write: Option<Access<'a>>,
     /// A read that the attacker can reach, whose function is better for them while the value is stale.
     pub other_reliance: Option<Access<'a>>,
+    /// Such a read that only passes a check, as collateral does, so that a checked debit does not notice its use.
+    pub other_pledge: Option<Access<'a>>,
     /// A read that is combined with state which has already changed, in a function with effects and in a view.
     pub other_mix: Option<Access<'a>>,
     pub view_mix: Option<Access<'a>>,
@@ -115,6 +119,11 @@ fn examine<'a>(
         is_checked: update
             .is_some_and(|update| timeline.is_after(update.read.value()) && update.is_underflow_checked()),
         is_settled: earlier_write.is_some() && stale_reads.is_empty(),
+        is_fresh: update.is_none()
+            && stale_reads.is_empty()
+            && timeline.effects.reads.iter().any(|read| {
+                read.same_place(write) && timeline.follows(read.value()) && read.value().id() < write.value().id()
+            }),
         is_rechecked: !through_loop
             && is_rechecked(write, timeline, influence.filter(|it| it.on_payment(timeline.call) | it.on(stored) != 0)),
         from_stale: influence.is_some_and(|influence| influence.on(stored) != 0)
@@ -127,6 +136,7 @@ fn examine<'a>(
         reenters: false,
         other_write: None,
         other_reliance: None,
+        other_pledge: None,
         other_mix: None,
         view_mix: None,
         is_shown_apart: false,

@@ -50,14 +50,20 @@ fn write_flaw<'a>(late: &LateWrite<'a>, timeline: &Timeline<'a, '_>) -> Flaw<'a>
     // A running total that only prices a deposit is as stale as the totals beside it, and so still consistent.
     let credit_repeats = late.stale_credit() && (is_keyed || credits_early || late.staleness != AGAINST);
     let is_relied_on = late.stale_gate() || late.stale_payment() || credit_repeats;
-    let is_debit =
-        !late.is_checked && is_keyed && pays_out(timeline.call) && (late.matches_payment || late.staleness == WITH);
+    let is_debit = !late.is_checked
+        && !late.is_fresh
+        && is_keyed
+        && pays_out(timeline.call)
+        && (late.matches_payment || late.staleness == WITH);
     let (harm, other) = match late {
         _ if late.releases => (Harm::None, None),
         LateWrite { is_rechecked: true, .. } => (Harm::None, None),
         LateWrite { reenters: true, .. } if is_relied_on => (Harm::SameFunction, None),
         LateWrite { from_stale: true, other_write: Some(other), .. } => (Harm::Overwritten, Some(*other)),
         LateWrite { other_reliance: Some(other), is_settled: false, .. } if is_relied_on || is_debit => {
+            (Harm::CrossFunction, Some(*other))
+        }
+        LateWrite { other_pledge: Some(other), is_settled: false, matches_payment: true, .. } if is_keyed => {
             (Harm::CrossFunction, Some(*other))
         }
         LateWrite { other_mix: Some(other), is_settled: false, .. } => (Harm::CrossFunction, Some(*other)),
@@ -91,7 +97,7 @@ fn write_flaw<'a>(late: &LateWrite<'a>, timeline: &Timeline<'a, '_>) -> Flaw<'a>
 fn outside_flaws<'a>(outside: &Outside<'a>) -> impl Iterator<Item = Flaw<'a>> {
     let flaw = |harm, other, (read, late)| Flaw { harm, read: Some(read), other, late, pays_again: true };
     let flaws = [
-        outside.measured.map(|pair| flaw(Harm::CountedTwice, None, pair)),
+        outside.measured.map(|pair| flaw(Harm::CountedTwice, outside.second_credit, pair)),
         outside.bounded.filter(|_| outside.refill.is_some()).map(|pair| flaw(Harm::Refilled, outside.refill, pair)),
         outside.foreign.map(|pair| flaw(Harm::Foreign, None, pair)),
         outside.view_mix.map(|(view, late)| Flaw {
