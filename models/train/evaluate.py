@@ -153,7 +153,7 @@ def main() -> None:
     if args.marked:
         marked_files("given files", args.marked)
     else:
-        for name in ("development", "held-out"):
+        for name in ("first", "second"):
             marked_files(f"{name} set", sorted((MODELS / "evaluation-sets" / name).glob("*.sol")))
     if args.projects:
         measuring_projects(args.projects)
