@@ -41,7 +41,7 @@ pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
         for shape in function.all_blocks().filter(is_own).map(Shape::of) {
             let is_compilers =
                 !shape.exits.is_empty() && shape.exits.iter().all(|exit| exit.is(abi::BLOCK_BOILERPLATE));
-            if !is_compilers && !shape.counts_to_bound() {
+            if !is_compilers && !shape.counts_to_bound() && !shape.burns_fuel() {
                 sites.extend(loop_site(contract, &shape, trial::search(&shape, &may_be_zero)));
             }
         }

@@ -150,6 +150,15 @@ impl<'a> Shape<'a> {
         })
     }
 
+    /// Whether every pass takes from a fixed allowance, and reverts once that is spent.
+    pub fn burns_fuel(&self) -> bool {
+        let guards = || self.header.loop_blocks().filter_map(Block::requirement).flat_map(|it| it.0.tests());
+        self.header.phis().filter(|phi| phi.operand(0).small().is_some()).any(|phi| {
+            self.stride(phi).is_some_and(|(step, _)| step.bit(255))
+                && guards().any(|test| test.uncast() == phi || test.operands().any(|side| side.uncast() == phi))
+        })
+    }
+
     /// A narrow counter that wraps before it reaches a bound which the caller can make large.
     pub fn wraps_below_bound(&self, is_unbounded: impl Fn(Value<'a>) -> bool) -> bool {
         self.counted_exits().any(|it| {

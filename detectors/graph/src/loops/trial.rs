@@ -49,6 +49,9 @@ struct Plan<'a, 's> {
     looks_outside: bool,
     /// The large constants that inputs are compared with on the way to the loop.
     limits: Vec<U256>,
+    /// The loads of calldata from which the loop takes one byte, and the bytes that it tests for.
+    byte_loads: Vec<Value<'a>>,
+    alphabet: Vec<U256>,
 }
 
 struct Trial<'a, 'p> {
@@ -73,6 +76,20 @@ fn is_input(value: &Value) -> bool {
             | op::IMMUTABLE
             | op::TIMESTAMP
     )
+}
+
+/// The load of calldata whose first byte this takes.
+fn first_byte_of<'a>(value: Value<'a>) -> Option<Value<'a>> {
+    let (word, constant) = value
+        .with_constant()
+        .filter(|(word, _)| matches!(word.op(), op::CALLDATALOAD | op::MLOAD) && word.comes_from(abi::FROM_CALLDATA))?;
+    let picks = match value.op() {
+        op::BYTE => U256::ZERO,
+        op::SHR => U256::from(248),
+        op::AND => U256::from(0xff) << 248,
+        _ => return None,
+    };
+    (constant == picks).then_some(word)
 }
 
 fn input_identity(value: Value) -> (u16, Id, u32) {
@@ -153,8 +170,18 @@ impl<'a, 's> Plan<'a, 's> {
                 .filter(|test| matches!(test.op(), op::LT | op::GT))
                 .filter_map(|test| Some(test.with_constant()?.1).filter(|limit| limit.bit_len() > 8))
                 .collect();
+        let byte_loads = core.iter().filter_map(|&value| first_byte_of(value)).filter(|&it| shape.holds(it)).collect();
+        let alphabet = (header.loop_blocks().filter(|block| !block.is(abi::BLOCK_BOILERPLATE)))
+            .filter_map(Block::condition)
+            .flat_map(Value::tests)
+            .filter_map(|test| test.with_constant())
+            .map(|(_, word)| if word.trailing_zeros() >= 248 { word >> 248 } else { word })
+            .filter(|byte| byte.bit_len() <= 8)
+            .collect();
         Self {
             shape,
+            byte_loads,
+            alphabet,
             limits,
             function,
             fields,
@@ -191,6 +218,15 @@ impl<'a> Trial<'a, '_> {
     fn limit(&self) -> Option<U256> {
         let round = self.seed.checked_sub(TRIALS).filter(|round| round % 2 == 0)?;
         self.plan.limits.get((round / 2) as usize % self.plan.limits.len().max(1)).copied()
+    }
+
+    fn reads_changed_memory(&self, load: Value<'a>) -> bool {
+        load.op() == op::MLOAD && load.inputs().any(|content| self.plan.shape.holds(content))
+    }
+
+    fn byte(&self, offset: U256) -> U256 {
+        let pick = (self.hash(offset) >> 20) as usize % (self.plan.alphabet.len() * 3 / 2 + 1);
+        self.plan.alphabet.get(pick).copied().unwrap_or_else(|| self.sample(offset))
     }
 
     fn argument(&self, offset: U256) -> U256 {
@@ -341,9 +377,14 @@ impl<'a> Trial<'a, '_> {
             op::SLOAD | op::TLOAD => {
                 self.storage.get(&(value.op(), operand(0))).copied().unwrap_or_else(|| self.initial(value, operand(0)))
             }
+            op::CALLDATALOAD | op::MLOAD
+                if self.plan.byte_loads.contains(&value) && !self.reads_changed_memory(value) =>
+            {
+                self.byte(operand(0)) << 248
+            }
             op::CALLDATALOAD => self.argument(operand(0)),
             op::CALLVALUE => self.sample((value.op(), operand(0))),
-            op::MLOAD if value.inputs().any(|content| self.plan.shape.holds(content)) => {
+            op::MLOAD if self.reads_changed_memory(value) => {
                 let word = self.sample((operand(0), self.epoch));
                 self.epoch += 1;
                 word
