@@ -1,6 +1,6 @@
 //! Locks that do not simply store a constant.
 
-use evmgate_plugin_api::{Access, Assumptions, Block, Id, Known, U256, Value, op};
+use evmgate_plugin_api::{Access, Assumptions, Block, Contract, Id, Known, U256, Value, abi, op};
 
 use super::timeline::Timeline;
 use super::update::Update;
@@ -60,4 +60,46 @@ pub fn detected(timeline: &Timeline) -> Vec<Id> {
         })
     });
     compared.flat_map(|read| read.variable().writes.iter().map(|place| place.function)).collect()
+}
+
+/// Whether the slot is chosen by the function's selector, so that each function has a lock of its own.
+pub fn is_per_function(lock: Access) -> bool {
+    let is_selector = |part: &Value| part.op() == op::CALLDATALOAD && part.operand(0).is_zero();
+    let is_computed = |part: Value| op::is_pure(part.op()) || part.op() == op::KECCAK256;
+    lock.slot().comes_from(abi::FROM_CALLDATA) && lock.slot().slice(is_computed).iter().any(is_selector)
+}
+
+/// The running function, if it has tested and taken a lock of its own.
+pub fn self_locked(timeline: &Timeline) -> Option<Id> {
+    let is_tested = |lock: Access| {
+        timeline.effects.guarded_reads.iter().any(|(_, read)| read.same_place(lock) && timeline.is_before(read.value()))
+    };
+    let lock = timeline.earlier_writes().rfind(|&write| is_per_function(write))?;
+    let is_taken = lock.stored()?.is_constant() && !lock.stored()?.is_zero();
+    (is_taken && is_tested(lock)).then(|| timeline.site().function().id)
+}
+
+/// Once the block's number has been stored, the functions that want it to differ from the stored one.
+pub fn paced<'a>(timeline: &Timeline<'a, '_>, contract: &Contract<'a>) -> Vec<Id> {
+    let is_now = |value: Value| value.uncast().op() == op::NUMBER;
+    let stamps = timeline.earlier_writes().filter(|write| {
+        write.variable().is_scalar()
+            && write.stored().is_some_and(is_now)
+            && write.value().block().dominates(timeline.site().block())
+            && write.variable().writes.iter().all(|place| contract.access(place).stored().is_some_and(is_now))
+    });
+    let reads = stamps.flat_map(|stamp| stamp.variable().reads.iter()).map(|place| contract.access(place).value());
+    let is_refused = |read: &Value<'a>| {
+        let function = read.function();
+        function.all_blocks().any(|guard| {
+            let Some((condition, holds)) = guard.requirement() else { return false };
+            let (test, same) = condition.unnegated();
+            matches!(test.op(), op::LT | op::GT | op::EQ | op::SUB | op::XOR)
+                && (test.op() == op::EQ) != (same == holds)
+                && test.operands().any(is_now)
+                && test.operands().any(|side| side.uncast() == *read)
+                && function.writes().all(|write| guard.dominates(write.value().block()))
+        })
+    };
+    reads.filter(is_refused).map(|read| read.function().id).collect()
 }

@@ -61,8 +61,8 @@ pub struct Turn<'a, 'r> {
 struct Defences<'a> {
     /// What is known of storage during the call.
     locks: Vec<(Access<'a>, Known)>,
-    /// Functions that change a value which is compared after the call: entering them makes the call fail.
-    detected: Vec<Id>,
+    /// Functions that refuse to run during the call, or that make it fail if they do.
+    barred: Vec<Id>,
 }
 
 impl<'a> Reentry<'a> {
@@ -116,8 +116,13 @@ impl<'a> Reentry<'a> {
             let run = self.plain_run(function);
             let written = run.storage_during(site).into_iter().flat_map(|state| state.writes(function));
             Defences {
-                locks: written.chain(locks::occupied_slots(timeline)).collect(),
-                detected: locks::detected(timeline),
+                locks: (written.chain(locks::occupied_slots(timeline)))
+                    .filter(|&(lock, _)| !locks::is_per_function(lock))
+                    .collect(),
+                barred: (locks::detected(timeline).into_iter())
+                    .chain(locks::self_locked(timeline))
+                    .chain(locks::paced(timeline, &self.contract))
+                    .collect(),
             }
         });
         let protects =
@@ -157,7 +162,7 @@ impl<'a> Turn<'a, '_> {
 // A contract that is in use has been initialized.
  && (!function.is(abi::FUNCTION_INITIALIZER) || function.id == self.running)
             && value.block().reach() <= self.standing
-            && !self.defences.detected.contains(&function.id)
+            && !self.defences.barred.contains(&function.id)
             && (self.held.is_empty() || self.attempt(function).succeeding[value.block().index()])
     }
 
