@@ -1,4 +1,4 @@
-//! Looks for an input on which a loop makes no progress, by running the lifted code on small made-up inputs. Only
+//! Looks for an input on which a loop makes no progress, by running the lifted code on made-up inputs. Only
 //! the values that bear on the loop are computed, and checks that have nothing to do with it are taken to pass.
 
 use std::hash::BuildHasher;
