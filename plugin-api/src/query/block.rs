@@ -79,6 +79,13 @@ impl<'a> Block<'a> {
         Some((condition, !self.successors().next()?.reverts()))
     }
 
+    /// As `requirement`, beneath any negations: the test, and whether it must be true.
+    pub fn required_test(self) -> Option<(Value<'a>, bool)> {
+        let (condition, holds) = self.requirement()?;
+        let (test, same) = condition.unnegated();
+        Some((test, same == holds))
+    }
+
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + Clone {
         self.listed(self.record().successors)
     }

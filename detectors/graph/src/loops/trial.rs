@@ -220,10 +220,6 @@ impl<'a> Trial<'a, '_> {
         self.plan.limits.get((round / 2) as usize % self.plan.limits.len().max(1)).copied()
     }
 
-    fn reads_changed_memory(&self, load: Value<'a>) -> bool {
-        load.op() == op::MLOAD && load.inputs().any(|content| self.plan.shape.holds(content))
-    }
-
     fn byte(&self, offset: U256) -> U256 {
         let pick = (self.hash(offset) >> 20) as usize % (self.plan.alphabet.len() * 3 / 2 + 1);
         self.plan.alphabet.get(pick).copied().unwrap_or_else(|| self.sample(offset))
@@ -377,18 +373,14 @@ impl<'a> Trial<'a, '_> {
             op::SLOAD | op::TLOAD => {
                 self.storage.get(&(value.op(), operand(0))).copied().unwrap_or_else(|| self.initial(value, operand(0)))
             }
-            op::CALLDATALOAD | op::MLOAD
-                if self.plan.byte_loads.contains(&value) && !self.reads_changed_memory(value) =>
-            {
-                self.byte(operand(0)) << 248
-            }
-            op::CALLDATALOAD => self.argument(operand(0)),
-            op::CALLVALUE => self.sample((value.op(), operand(0))),
-            op::MLOAD if self.reads_changed_memory(value) => {
+            op::MLOAD if value.inputs().any(|content| self.plan.shape.holds(content)) => {
                 let word = self.sample((operand(0), self.epoch));
                 self.epoch += 1;
                 word
             }
+            op::CALLDATALOAD | op::MLOAD if self.plan.byte_loads.contains(&value) => self.byte(operand(0)) << 248,
+            op::CALLDATALOAD => self.argument(operand(0)),
+            op::CALLVALUE => self.sample((value.op(), operand(0))),
             op::MLOAD => self.sample(operand(0)),
             op::CALL => U256::from(self.hash((value.id(), self.epoch)) >> 20 & 1),
             op::STATICCALL => {

@@ -47,9 +47,8 @@ fn is_never(idle: U256, held: Value, block: Block) -> bool {
 /// A counter that is compared after the call works as a lock on every function that changes it.
 pub fn detected(timeline: &Timeline) -> Vec<Id> {
     let guards = timeline.effects.forks.iter().copied();
-    let compared = guards.filter_map(Block::requirement).filter_map(|(condition, holds)| {
-        let (tested, same) = condition.unnegated();
-        let wants_equal = matches!((tested.op(), same == holds), (op::EQ, true) | (op::SUB | op::XOR, false));
+    let compared = guards.filter_map(Block::required_test).filter_map(|(tested, holds)| {
+        let wants_equal = matches!((tested.op(), holds), (op::EQ, true) | (op::SUB | op::XOR, false));
         let sides = [0, 1].into_iter().filter(|_| wants_equal && timeline.follows(tested));
         sides.map(|side| (tested.operand(side), tested.operand(1 - side))).find_map(|(fresh, earlier)| {
             let read = fresh
@@ -92,10 +91,9 @@ pub fn paced<'a>(timeline: &Timeline<'a, '_>, contract: &Contract<'a>) -> Vec<Id
     let is_refused = |read: &Value<'a>| {
         let function = read.function();
         function.all_blocks().any(|guard| {
-            let Some((condition, holds)) = guard.requirement() else { return false };
-            let (test, same) = condition.unnegated();
+            let Some((test, holds)) = guard.required_test() else { return false };
             matches!(test.op(), op::LT | op::GT | op::EQ | op::SUB | op::XOR)
-                && (test.op() == op::EQ) != (same == holds)
+                && (test.op() == op::EQ) != holds
                 && test.operands().any(is_now)
                 && test.operands().any(|side| side.uncast() == *read)
                 && function.writes().all(|write| guard.dominates(write.value().block()))

@@ -158,9 +158,10 @@ impl<'a> Turn<'a, '_> {
     /// Whether the attacker can get this operation to run, in a call that then succeeds.
     pub fn reaches(&self, value: Value<'a>) -> bool {
         let function = value.function();
+        // A contract that is in use has been initialized.
+        let is_spent = function.is(abi::FUNCTION_INITIALIZER) && function.id != self.running;
         function.kind != abi::FUNCTION_CONSTRUCTOR
-// A contract that is in use has been initialized.
- && (!function.is(abi::FUNCTION_INITIALIZER) || function.id == self.running)
+            && !is_spent
             && value.block().reach() <= self.standing
             && !self.defences.barred.contains(&function.id)
             && (self.held.is_empty() || self.attempt(function).succeeding[value.block().index()])

@@ -47,12 +47,11 @@ impl<'a> Update<'a> {
         let (block, function) = (self.sum.block(), self.sum.function());
         let before = block.dominators().take_while(|earlier| earlier.id() >= self.read.value().block().id());
         let after = (block.id()..function.blocks.len() as u32).take(4).map(|id| function.block(id));
-        let compares = |(condition, _): (Value, bool)| {
-            let tested = condition.unnegated().0;
+        let compares = |(tested, _): (Value, bool)| {
             matches!(tested.op(), op::LT | op::GT)
                 && tested.operands().any(|side| side.equals(self.sum) || side.equals(self.amount))
         };
-        self.sum.op() == op::SUB && before.chain(after).filter_map(Block::requirement).any(compares)
+        self.sum.op() == op::SUB && before.chain(after).filter_map(Block::required_test).any(compares)
     }
 }
 

@@ -172,11 +172,11 @@ impl Finder<'_> {
     }
 
     fn equality(&self, test: Value, timed: Value, other: Value) -> Meaning {
-        let demands_difference =
-            test.function().all_blocks().filter_map(|block| block.requirement()).any(|(condition, holds)| {
-                let (tested, same) = condition.unnegated();
-                tested == test && (same == holds) != (test.op() == op::EQ)
-            });
+        let demands_difference = test
+            .function()
+            .all_blocks()
+            .filter_map(Block::required_test)
+            .any(|(tested, holds)| tested == test && holds != (test.op() == op::EQ));
         // One of two times, such as the earlier, is not the clock.
         let is_choice = timed.uncast().op() == op::PHI;
         match (self.time(timed), self.time(other)) {
