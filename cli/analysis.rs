@@ -96,6 +96,7 @@ impl Resolver<'_> {
         Finding {
             rule,
             level,
+            facts: level,
             message,
             site,
             call_chain,
@@ -125,6 +126,7 @@ impl Resolver<'_> {
         };
         let site = if reported.site == (api::NONE, api::NONE) { None } else { Some(value(reported.site)?) };
         let mut finding = self.finding(reported.rule, reported.level, reported.message, site);
+        finding.facts = reported.facts;
         for (at, message, identifies) in reported.evidence {
             finding.evidence.push(Step { place: self.locator.evidence(value(at)?), message, identifies });
         }

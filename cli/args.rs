@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::commands::{index, malicious, scan, similar, slices, watch};
 use crate::finding::Level;
 
 const EXIT_STATUS: &str = "Exit status: 0 passed; 1 a finding at or above --fail-on; 2 the check is not complete.";
@@ -35,6 +36,18 @@ pub enum Command {
         #[command(flatten)]
         plugins: PluginArgs,
     },
+    /// Check deployed contracts
+    Scan(scan::ScanArgs),
+    /// Follow chains and alert on new contracts
+    Watch(watch::WatchArgs),
+    /// Keep an index of functions to search
+    Index(index::IndexArgs),
+    /// Find functions like the given ones
+    Similar(similar::SimilarArgs),
+    /// Keep the malicious-contract detector's known code and models
+    Malicious(malicious::MaliciousArgs),
+    #[command(hide = true)]
+    Slices(slices::SlicesArgs),
     #[command(hide = true)]
     PluginWorker { job: PathBuf, results: PathBuf },
 }

@@ -82,6 +82,8 @@ impl EntryPoint {
 pub struct Finding {
     pub rule: String,
     pub level: Level,
+    /// The level before any model moved it.
+    pub facts: Level,
     pub message: String,
     pub site: Place,
     /// The calls that lead to the site, outermost first.
@@ -124,6 +126,7 @@ impl Finding {
         if other.level == Level::Note && self.level > Level::Note {
             return;
         }
+        self.facts = self.facts.max(other.facts);
         for entry in other.entry_points {
             if !self.entry_points.contains(&entry) {
                 self.entry_points.push(entry);

@@ -37,6 +37,12 @@ fn main() -> ExitCode {
         Command::Graph(args) => commands::graph::run(&args),
         Command::Rules(args) => commands::rules::list(&args),
         Command::Explain { rule, plugins } => commands::rules::explain(&rule, &plugins),
+        Command::Scan(args) => commands::scan::run(&args),
+        Command::Watch(args) => commands::watch::run(&args),
+        Command::Index(args) => commands::index::run(&args),
+        Command::Similar(args) => commands::similar::run(&args),
+        Command::Malicious(args) => commands::malicious::run(&args),
+        Command::Slices(args) => commands::slices::run(&args),
         Command::PluginWorker { job, results } => host::worker::serve(&job, &results),
     };
     // A panic has printed its message; CI must still see an incomplete check.

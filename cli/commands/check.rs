@@ -11,7 +11,7 @@ use crate::analysis::{self, INCOMPLETE, Outcome};
 use crate::args::{CheckArgs, Format};
 use crate::finding::{self, Rule};
 use crate::host::worker::{self, Job};
-use crate::host::{Description, Plugin};
+use crate::host::{Data, Description, Plugin};
 use crate::paths::Paths;
 use crate::report::{self, Report};
 use crate::{Status, inputs, output, threads};
@@ -65,6 +65,8 @@ fn detect(args: &CheckArgs, discovery: &Discovery, paths: &Paths) -> Result<(Vec
             detectors: args.detectors.clone(),
             rules: args.rules.clone(),
             jobs: args.input.jobs,
+            data: Data::default(),
+
             discovery,
         };
         let (description, found) = worker::run(&job, Duration::from_secs(args.plugins.plugin_timeout));
@@ -80,7 +82,7 @@ fn detect(args: &CheckArgs, discovery: &Discovery, paths: &Paths) -> Result<(Vec
             description => detectors.extend(description),
         }
     }
-    let mut built_in = Plugin::built_in()?;
+    let mut built_in = Plugin::built_in(&Data::default())?;
     built_in.retain(|plugin| detectors.iter().all(|loaded| loaded.name != plugin.description.name));
     detectors.extend(built_in.iter().map(|plugin| plugin.description.clone()));
     let selected: Vec<&Plugin> =

@@ -2,4 +2,10 @@
 
 pub mod check;
 pub mod graph;
+pub mod index;
+pub mod malicious;
 pub mod rules;
+pub mod scan;
+pub mod similar;
+pub mod slices;
+pub mod watch;

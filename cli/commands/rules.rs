@@ -25,15 +25,21 @@ fn detectors(args: &PluginArgs) -> Result<Vec<Description>> {
     let mut detectors: Vec<Description> = Vec::new();
     for library in &args.libraries {
         let library = std::path::absolute(library)?;
-        let job =
-            Job { library, detectors: Vec::new(), rules: Vec::new(), jobs: None, discovery: &Discovery::default() };
+        let job = Job {
+            library,
+            detectors: Vec::new(),
+            rules: Vec::new(),
+            jobs: None,
+            data: Default::default(),
+            discovery: &Discovery::default(),
+        };
         let (description, outcome) = worker::run(&job, Duration::from_secs(args.plugin_timeout));
         if let Some(problem) = outcome.problems.first() {
             bail!("{}: {}", problem.path.display(), problem.cause);
         }
         detectors.extend(description);
     }
-    for plugin in Plugin::built_in()? {
+    for plugin in Plugin::built_in(&Default::default())? {
         if detectors.iter().all(|loaded| loaded.name != plugin.description.name) {
             detectors.push(plugin.description);
         }

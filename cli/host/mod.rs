@@ -5,5 +5,5 @@ mod plugin;
 mod services;
 pub mod worker;
 
-pub use plugin::{Description, Plugin};
+pub use plugin::{Data, Description, Plugin};
 pub use services::Reported;

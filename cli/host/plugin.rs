@@ -2,7 +2,9 @@
 
 #![allow(unsafe_code)]
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use evmgate_plugin_api::abi::{self, PluginEntry, PluginTable};
@@ -15,6 +17,9 @@ use crate::finding::{Level, Rule};
 
 const ENTRY_SYMBOL: &str = "evmgate_plugin_v1";
 
+/// The files that the user keeps for detectors, by `DETECTOR/NAME`.
+pub type Data = Arc<BTreeMap<String, Vec<u8>>>;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Description {
     pub name: String,
@@ -25,7 +30,8 @@ pub struct Description {
 pub struct Plugin {
     pub description: Description,
     check: unsafe extern "C" fn(&abi::HostTable, &Contract) -> i32,
-    models: Models,
+    pub(super) models: Models,
+    pub data: Data,
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -46,8 +52,17 @@ impl Plugin {
         Self::from_table(&plugin_table::<evmgate_graph::Graph>())
     }
 
-    pub fn built_in() -> Result<Vec<Self>> {
-        Ok(vec![Self::graph()?])
+    pub fn tfidf() -> Result<Self> {
+        Self::from_table(&plugin_table::<evmgate_tfidf::Tfidf>())
+    }
+
+    pub fn clones() -> Result<Self> {
+        Self::from_table(&plugin_table::<evmgate_clones::Clones>())
+    }
+
+    pub fn built_in(data: &Data) -> Result<Vec<Self>> {
+        let plugins = [Self::graph()?, Self::tfidf()?, Self::clones()?];
+        Ok(plugins.map(|plugin| Self { data: Arc::clone(data), ..plugin }).into())
     }
 
     /// Runs the library's code in this process, so only a worker calls it.
@@ -90,12 +105,17 @@ impl Plugin {
             rules.push(Rule { id, summary, fix, explanation, level });
         }
         let description = Description { name, version: table.version.read().into_owned(), rules };
-        Ok(Self { description, check: table.check.context("it has no `check` function")?, models: Models::default() })
+        Ok(Self {
+            description,
+            check: table.check.context("it has no `check` function")?,
+            models: Models::default(),
+            data: Data::default(),
+        })
     }
 
     /// What the plugin reported, and why it failed if it did.
     pub fn check(&self, contract: &Contract) -> (Vec<Reported>, Option<String>) {
-        let mut services = Services::new(&self.description, &self.models);
+        let mut services = Services::new(self);
         // SAFETY: the table's context is `services`, which outlives the call.
         let status = unsafe { (self.check)(&services.table(), contract) };
         let silent = || (status != abi::STATUS_OK).then(|| format!("it returned status {status}"));
@@ -104,7 +124,7 @@ impl Plugin {
 
     /// Lends the host's services to code that is linked in.
     pub fn with_host<R>(&self, work: impl FnOnce(&Host) -> R) -> R {
-        let mut services = Services::new(&self.description, &self.models);
+        let mut services = Services::new(self);
         let table = services.table();
         // SAFETY: the table's context is `services`, which outlives the call.
         work(&unsafe { Host::new(&table) })

@@ -7,10 +7,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use evmgate_plugin_api::Id;
-use evmgate_plugin_api::abi::{self, FindingRecord, HostTable, Inference, Text};
+use evmgate_plugin_api::abi::{self, FindingRecord, HostTable, Inference, Table, Text};
 
-use super::Description;
 use super::inference::Models;
+use super::{Data, Description, Plugin};
 use crate::finding::Level;
 
 /// A function and a value in it.
@@ -20,6 +20,9 @@ type At = (Id, Id);
 pub struct Reported {
     pub rule: String,
     pub level: Level,
+    pub facts: Level,
+    pub certainty: f32,
+    pub is_dismissed: bool,
     pub score: Option<f32>,
     pub site: At,
     pub message: String,
@@ -31,14 +34,15 @@ pub struct Reported {
 pub struct Services<'a> {
     plugin: &'a Description,
     models: &'a Models,
+    data: &'a Data,
     pub reported: Vec<Reported>,
     /// The first thing that went wrong.
     pub failure: Option<String>,
 }
 
 impl<'a> Services<'a> {
-    pub fn new(plugin: &'a Description, models: &'a Models) -> Self {
-        Self { plugin, models, reported: Vec::new(), failure: None }
+    pub fn new(Plugin { description, models, data, .. }: &'a Plugin) -> Self {
+        Self { plugin: description, models, data, reported: Vec::new(), failure: None }
     }
 
     pub fn table(&mut self) -> HostTable {
@@ -48,6 +52,7 @@ impl<'a> Services<'a> {
             report,
             fail,
             infer,
+            data,
             extension,
         }
     }
@@ -64,9 +69,16 @@ impl<'a> Services<'a> {
         let step = |step: &abi::EvidenceRecord| {
             ((step.function, step.value), step.message.read().into_owned(), step.identifies != 0)
         };
+        ensure!(finding.certainty >= 0.0, "it reported the certainty {}, which is below 0", finding.certainty);
+        let is_dismissed = finding.level == abi::LEVEL_DISMISSED;
+        let level = Level::from_abi(finding.level).or(is_dismissed.then_some(Level::Note));
+        let level = level.context("it reported a finding with no valid level")?;
         self.reported.push(Reported {
             rule,
-            level: Level::from_abi(finding.level).context("it reported a finding with no valid level")?,
+            level,
+            facts: Level::from_abi(finding.facts).unwrap_or(level),
+            certainty: finding.certainty.min(f32::MAX),
+            is_dismissed,
             score: (finding.score >= 0.0).then_some(finding.score),
             site: (finding.function, finding.value),
             message: finding.message.read().into_owned(),
@@ -124,6 +136,12 @@ unsafe extern "C" fn infer(context: *mut c_void, request: &Inference) -> i32 {
     };
     // SAFETY: as in `report`.
     unsafe { serve(context, run) }
+}
+
+unsafe extern "C" fn data(context: *mut c_void, name: Text) -> Table<'static, u8> {
+    // SAFETY: as in `report`. The ABI has the plugin use the bytes only during `check`, while they are borrowed.
+    let services = unsafe { &*context.cast::<Services<'static>>() };
+    Table::new(services.data.get(&format!("{}/{}", services.plugin.name, name.read())).map_or(&[], Vec::as_slice))
 }
 
 /// This revision defines no extension.

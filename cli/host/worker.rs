@@ -14,7 +14,7 @@ use evmgate_project::{Discovery, Problem};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Description, Plugin};
+use super::{Data, Description, Plugin};
 use crate::analysis::{self, Outcome};
 use crate::{Status, threads};
 
@@ -26,6 +26,7 @@ pub struct Job<Contracts> {
     pub detectors: Vec<String>,
     pub rules: Vec<String>,
     pub jobs: Option<NonZeroUsize>,
+    pub data: Data,
     pub discovery: Contracts,
 }
 
@@ -50,7 +51,8 @@ pub fn serve(job: &Path, results: &Path) -> Result<Status> {
     threads::configure(job.jobs)?;
     match Plugin::load(&job.library) {
         Err(error) => send(Record::Refused(format!("{error:#}")))?,
-        Ok(plugin) => {
+        Ok(mut plugin) => {
+            plugin.data = job.data.clone();
             send(Record::Described(plugin.description.clone()))?;
             if plugin.description.is_selected(&job.detectors, &job.rules) {
                 let contracts = &job.discovery.contracts;

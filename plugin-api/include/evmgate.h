@@ -155,6 +155,9 @@
 // Grows when fields are appended. A host loads plugins of its own revision and of earlier ones.
 #define EVMGATE_ABI_REVISION 0
 
+// No finding: a vote against what another detector may report at the same site.
+#define EVMGATE_LEVEL_DISMISSED 4
+
 // Hidden by default: matches a wider textbook definition.
 #define EVMGATE_LEVEL_NOTE 1
 
@@ -231,6 +234,11 @@ typedef struct EvmgateFindingRecord {
   struct EvmgateText message;
   // In the order in which things happen.
   struct EvmgateTable_EvidenceRecord evidence;
+  // The level before any model moved it, or 0 if none did. Only a rise of this one revives an accepted finding.
+  uint32_t facts;
+  // How far the score is from the threshold that gave `level`, in log-odds. Where detectors differ on one site
+  // and rule, the level with the greatest sum wins. A report with 0 takes no part in that vote, and stands.
+  float certainty;
 } EvmgateFindingRecord;
 
 // A borrowed array. Item `i` starts `i * stride` bytes after `data`. A later revision may append fields to the
@@ -305,6 +313,8 @@ typedef struct EvmgateHostTable {
   void (*fail)(void *context, struct EvmgateText reason);
   // Returns a status. On failure the host has recorded the reason.
   int32_t (*infer)(void *context, const struct EvmgateInference *request);
+  // One of the files that the user keeps for this plugin, by name; empty if there is none. Valid during `check`.
+  struct EvmgateTable_u8 (*data)(void *context, struct EvmgateText name);
   // An optional service by name, or null if the host lacks it.
   const void *(*extension)(void *context, struct EvmgateText name);
 } EvmgateHostTable;

@@ -65,6 +65,15 @@ pub struct Finding<'a> {
     pub evidence: Vec<Evidence<'a>>,
 }
 
+/// What a model made of a site. See [`abi::FindingRecord`] for the fields.
+#[derive(Clone, Copy)]
+pub struct Opinion {
+    pub facts: Level,
+    pub certainty: f32,
+    /// Whether the site is no finding at all, whatever its level.
+    pub is_dismissed: bool,
+}
+
 /// A model input: name, shape and row-major data.
 pub enum Tensor<'a> {
     Floats(&'a str, &'a [usize], &'a [f32]),
@@ -82,6 +91,11 @@ impl<'a> Host<'a> {
     }
 
     pub fn report(&self, finding: &Finding) {
+        self.report_opinion(finding, Opinion { facts: finding.level, certainty: 0.0, is_dismissed: false });
+    }
+
+    /// Reports a finding that a model weighed, and that other detectors may weigh too.
+    pub fn report_opinion(&self, finding: &Finding, opinion: Opinion) {
         let evidence: Vec<_> = (finding.evidence.iter())
             .map(|step| abi::EvidenceRecord {
                 function: step.at.function().id,
@@ -93,15 +107,23 @@ impl<'a> Host<'a> {
         let record = abi::FindingRecord {
             size: size_of::<abi::FindingRecord>(),
             rule: Text::new(finding.rule),
-            level: finding.level as u32,
+            level: if opinion.is_dismissed { abi::LEVEL_DISMISSED } else { finding.level as u32 },
             score: finding.score.unwrap_or(-1.0),
             function: finding.site.map_or(NONE, |site| site.function().id),
             value: finding.site.map_or(NONE, Value::id),
             message: Text::new(&finding.message),
             evidence: Table::new(&evidence),
+            facts: opinion.facts as u32,
+            certainty: opinion.certainty,
         };
         // SAFETY: the table and its context belong together (see `new`).
         unsafe { (self.0.report)(self.0.context, &record) }
+    }
+
+    /// One of the files that the user keeps for this plugin; empty if there is none of this name.
+    pub fn data(&self, name: &str) -> &'a [u8] {
+        // SAFETY: the table and its context belong together, and the bytes last as long as they do.
+        unsafe { (self.0.data)(self.0.context, Text::new(name)) }.as_slice()
     }
 
     /// Runs an ONNX model on the host's runtime, and returns its first output, which has `len` numbers.

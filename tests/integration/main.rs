@@ -1,7 +1,10 @@
 //! Tests through the binary, with the real forge, solc, Hardhat and Vyper. `scripts/test` installs those.
 
+mod chain;
+mod clones;
 mod execution;
 mod foundry;
+mod gate;
 mod hardhat;
 mod inputs;
 mod listing;
@@ -9,4 +12,5 @@ mod plugins;
 mod project;
 mod reports;
 mod rules;
+mod runtimes;
 mod tools;

@@ -9,6 +9,8 @@ pub const ABI_VERSION: u32 = 1;
 /// Grows when fields are appended. A host loads plugins of its own revision and of earlier ones.
 pub const ABI_REVISION: u32 = 0;
 
+/// No finding: a vote against what another detector may report at the same site.
+pub const LEVEL_DISMISSED: u32 = 4;
 /// Hidden by default: matches a wider textbook definition.
 pub const LEVEL_NOTE: u32 = 1;
 /// A reviewer would want to look.
@@ -63,6 +65,11 @@ pub struct FindingRecord<'a> {
     pub message: Text<'a>,
     /// In the order in which things happen.
     pub evidence: Table<'a, EvidenceRecord<'a>>,
+    /// The level before any model moved it, or 0 if none did. Only a rise of this one revives an accepted finding.
+    pub facts: u32,
+    /// How far the score is from the threshold that gave `level`, in log-odds. Where detectors differ on one site
+    /// and rule, the level with the greatest sum wins. A report with 0 takes no part in that vote, and stands.
+    pub certainty: f32,
 }
 
 /// A named model input in row-major order. One of `floats` and `integers` holds its data.
@@ -101,6 +108,8 @@ pub struct HostTable {
     pub fail: unsafe extern "C" fn(context: *mut c_void, reason: Text),
     /// Returns a status. On failure the host has recorded the reason.
     pub infer: unsafe extern "C" fn(context: *mut c_void, request: &Inference) -> i32,
+    /// One of the files that the user keeps for this plugin, by name; empty if there is none. Valid during `check`.
+    pub data: unsafe extern "C" fn(context: *mut c_void, name: Text) -> Table<'static, u8>,
     /// An optional service by name, or null if the host lacks it.
     pub extension: unsafe extern "C" fn(context: *mut c_void, name: Text) -> *const c_void,
 }

@@ -1,0 +1,1 @@
+//! Reads deployed contracts from EVM nodes for evmgate.

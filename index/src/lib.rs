@@ -1,0 +1,1 @@
+//! Stores and searches function embeddings for evmgate.
