@@ -1,1 +1,22 @@
 //! Reads deployed contracts from EVM nodes for evmgate.
+//!
+//! A [`Node`] is a blocking JSON-RPC client that waits out a node's passing faults. No error or message of this
+//! crate holds more of a URL than its scheme, domain and port.
+
+mod activity;
+mod endpoint;
+mod error;
+mod history;
+mod node;
+mod proxy;
+mod retry;
+mod traces;
+
+pub use alloy_primitives::{Address, B256, Bytes};
+
+pub use crate::activity::{Activity, Block, Creation, Payment};
+pub use crate::endpoint::{Endpoint, Reply};
+pub use crate::error::{Error, Fault};
+pub use crate::node::{At, Log, LogRange, Node};
+pub use crate::proxy::{Deployed, Hop, HopKind};
+pub use crate::retry::Backoff;

@@ -1,0 +1,100 @@
+//! What can go wrong with a request, sorted by what to do about it.
+
+use std::fmt;
+use std::time::Duration;
+
+use alloy_json_rpc::ErrorPayload;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// No connection could be made.
+    Unreachable,
+    /// A rate limit, a time-out, a null or a broken reply: it may well work later.
+    Busy,
+    /// The node does not offer the method, or not to this user.
+    Unsupported,
+    /// The node no longer has the block or its state.
+    Pruned,
+    /// The node wants a smaller range of logs.
+    TooWide,
+    /// The code that was called reverted.
+    Reverted,
+    /// The block has left the chain.
+    Reorganised,
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub fault: Fault,
+    pub message: String,
+    /// How long the server asked to be left alone.
+    pub retry_after: Option<Duration>,
+}
+
+impl Error {
+    pub fn new(fault: Fault, message: impl Into<String>) -> Self {
+        Self { fault, message: message.into(), retry_after: None }
+    }
+
+    /// Whether asking again can help.
+    pub fn may_pass(&self) -> bool {
+        matches!(self.fault, Fault::Unreachable | Fault::Busy | Fault::Other)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Fault {
+    pub(crate) fn of_status(status: u16) -> Self {
+        match status {
+            413 => Self::TooWide,
+            408 | 425 | 429 | 500 | 502.. => Self::Busy,
+            _ => Self::Unsupported,
+        }
+    }
+
+    /// Providers agree on few codes, so the words count too.
+    pub(crate) fn of_reply(method: &str, error: &ErrorPayload) -> Self {
+        let message = error.message.to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+        if says(&["rate limit", "rate-limit", "too many requests", "per second", "capacity", "credits"]) {
+            Self::Busy
+        } else if method == "eth_getLogs" && says(&["range", "results", "response size", "too large", "too many"]) {
+            Self::TooWide
+        } else if error.code == 4444
+            || says(&["prun", "missing trie", "historical", "archive", "state is not", "state not"])
+        {
+            Self::Pruned
+        } else if error.is_retry_err() || says(&["timeout", "timed out", "try again", "temporar", "header not found"]) {
+            Self::Busy
+        } else if matches!(error.code, -32601 | -32004)
+            || says(&[
+                "not supported",
+                "unsupported",
+                "not allowed",
+                "not enabled",
+                "disabled",
+                "whitelist",
+                "tier",
+                " plan",
+            ])
+            || says(&["method", "tracer"])
+                && says(&["not found", "not exist", "not available", "unavailable", "unknown"])
+        {
+            Self::Unsupported
+        } else if method == "eth_call"
+            && (error.code == 3 || says(&["revert", "evm error", "invalid", "out of gas", "stack"]))
+        {
+            Self::Reverted
+        } else {
+            Self::Other
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! From an address to the code that runs when it is called.
+
+use alloy_primitives::{Address, B256, Bytes, U256, b256, hex};
+use serde::{Deserialize, Serialize};
+
+use crate::{At, Error, Node};
+
+const DELEGATION: [u8; 3] = hex!("ef0100");
+/// What follows the target in ERC-1167's code and its PUSH0 and shortened forms: `GAS DELEGATECALL`.
+const FORWARD: [u8; 2] = hex!("5af4");
+/// Clones with arguments append them to the code, but the target is always near the start.
+const MINIMAL_PREFIX: usize = 100;
+const DELEGATECALL: u8 = 0xf4;
+/// ERC-1967, ERC-1822 and ZeppelinOS.
+const IMPLEMENTATION_SLOTS: [B256; 3] = [
+    b256!("360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc"),
+    b256!("c5f16f0fcc639fa48a6947836d9850f504798523bf8c9a3a87d5876cf622bcf7"),
+    b256!("7050c9e0f4ca769c69bd3a8ef740bc37934f8e2c036e5a723fd8ee048ed3f8c3"),
+];
+const BEACON_SLOT: B256 = b256!("a3f0ad74e5423aebfd80d3ef4346578335a9a72aeaee59ff6cb3582b35133d50");
+const IMPLEMENTATION_CALL: [u8; 4] = hex!("5c60da1b");
+const MAX_HOPS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HopKind {
+    /// EIP-7702.
+    DelegatedAccount,
+    /// ERC-1167.
+    MinimalProxy,
+    UpgradeableProxy,
+    BeaconProxy,
+    /// Any other code that passes its calls on.
+    OtherProxy,
+}
+
+/// Code that a proxy passes its calls to.
+#[derive(Clone)]
+pub struct Hop {
+    pub kind: HopKind,
+    pub address: Address,
+    pub code: Bytes,
+}
+
+#[derive(Clone)]
+pub struct Deployed {
+    pub address: Address,
+    /// The address's own code; empty if it has none.
+    pub code: Bytes,
+    pub hops: Vec<Hop>,
+}
+
+impl Deployed {
+    /// The address and code at the end of all proxies.
+    pub fn implementation(&self) -> (Address, &Bytes) {
+        self.hops.last().map_or((self.address, &self.code), |hop| (hop.address, &hop.code))
+    }
+}
+
+impl Node {
+    /// The code at an address, with proxies and delegations followed.
+    pub fn deployed(&self, address: Address, at: At) -> Result<Deployed, Error> {
+        self.follow(address, self.code(address, at)?, at)
+    }
+
+    /// As [`Node::deployed`], for code that is already known.
+    pub fn follow(&self, address: Address, code: Bytes, at: At) -> Result<Deployed, Error> {
+        let mut deployed = Deployed { address, code, hops: Vec::new() };
+        while deployed.hops.len() < MAX_HOPS {
+            let (_, code) = deployed.implementation();
+            // The EVM follows one delegation only.
+            if code.starts_with(&DELEGATION)
+                && deployed.hops.last().is_some_and(|hop| hop.kind == HopKind::DelegatedAccount)
+            {
+                break;
+            }
+            let Some((kind, target)) = self.target(address, code, at)? else { break };
+            if target == address || deployed.hops.iter().any(|hop| hop.address == target) {
+                break;
+            }
+            match self.code(target, at)? {
+                code if code.is_empty() => break,
+                code => deployed.hops.push(Hop { kind, address: target, code }),
+            }
+        }
+        Ok(deployed)
+    }
+
+    /// Where `code` sends its calls when it runs on the storage of `owner`.
+    fn target(&self, owner: Address, code: &[u8], at: At) -> Result<Option<(HopKind, Address)>, Error> {
+        if let Some(target) = code.strip_prefix(&DELEGATION).and_then(|rest| Address::try_from(rest).ok()) {
+            return Ok(Some((HopKind::DelegatedAccount, target)));
+        }
+        if let Some(target) = minimal_target(code) {
+            return Ok(Some((HopKind::MinimalProxy, target)));
+        }
+        if !code.contains(&DELEGATECALL) {
+            return Ok(None);
+        }
+        let mentions = |bytes: &[u8]| code.windows(bytes.len()).any(|window| window == bytes);
+        let stored = |slot: B256| self.storage(owner, slot.into(), at).map(low_address);
+        for slot in IMPLEMENTATION_SLOTS.into_iter().filter(|slot| mentions(slot.as_slice())) {
+            if let Some(target) = stored(slot)? {
+                return Ok(Some((HopKind::UpgradeableProxy, target)));
+            }
+        }
+        // A beacon may also be kept as an immutable, and then only the constructor names the slot.
+        if mentions(&IMPLEMENTATION_CALL)
+            && let Some(beacon) = stored(BEACON_SLOT)?
+        {
+            let answer = self.view(beacon, &IMPLEMENTATION_CALL, at)?;
+            let target = answer.and_then(|answer| low_address(U256::try_from_be_slice(answer.get(..32)?)?));
+            return Ok(target.map(|target| (HopKind::BeaconProxy, target)));
+        }
+        Ok(None)
+    }
+}
+
+fn low_address(word: U256) -> Option<Address> {
+    Some(Address::from_word(word.into())).filter(|address| !address.is_zero())
+}
+
+/// The operand of a `PUSH target GAS DELEGATECALL` that runs before any jump.
+fn minimal_target(code: &[u8]) -> Option<Address> {
+    let mut pc = 0;
+    while pc < MINIMAL_PREFIX {
+        let size = match *code.get(pc)? {
+            push @ 0x60..=0x7f => usize::from(push - 0x5f),
+            0x56 | 0x57 => return None,
+            _ => 0,
+        };
+        let (operand, rest) = code.get(pc + 1..)?.split_at_checked(size)?;
+        if (1..=20).contains(&size) && rest.starts_with(&FORWARD) {
+            return Some(Address::left_padding_from(operand));
+        }
+        pc += 1 + size;
+    }
+    None
+}
