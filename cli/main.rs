@@ -3,6 +3,7 @@
 mod analysis;
 mod args;
 mod commands;
+mod data;
 mod finding;
 mod host;
 mod inputs;

@@ -8,10 +8,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::rules::catalogue;
 use crate::analysis::{self, INCOMPLETE, Outcome};
-use crate::args::{CheckArgs, Format};
+use crate::args::CheckArgs;
 use crate::finding::{self, Rule};
 use crate::host::worker::{self, Job};
-use crate::host::{Data, Description, Plugin};
+use crate::host::{Description, Plugin};
 use crate::paths::Paths;
 use crate::report::{self, Report};
 use crate::{Status, inputs, output, threads};
@@ -38,14 +38,8 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
     let (findings, hidden): (Vec<_>, Vec<_>) =
         finding::merge(outcome.findings, &discovery.files).into_iter().partition(|it| it.level >= lowest);
     let rules: Vec<Rule> = rules.into_iter().filter(|rule| is_chosen(&rule.id)).collect();
-    let report =
-        Report { findings: &findings, hidden: hidden.len(), rules: &rules, discovery: &discovery, paths: &paths };
-    let text = match args.format {
-        Format::Text => report::text(&report),
-        Format::Json => report::json(&report)?,
-        Format::Sarif => report::sarif(&report)?,
-    };
-    output::write(&text, args.output.as_deref())?;
+    let report = Report::new(&findings, hidden.len(), &rules, &discovery, &paths);
+    output::write(&report.render(args.format)?, args.output.as_deref())?;
     output::say(&report::summary(&report, args.verbose));
 
     let fails = args.fail_on.level().is_some_and(|failing| findings.iter().any(|finding| finding.level >= failing));
@@ -58,6 +52,7 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
 
 fn detect(args: &CheckArgs, discovery: &Discovery, paths: &Paths) -> Result<(Vec<Description>, Outcome)> {
     let (mut detectors, mut outcome) = (Vec::<Description>::new(), Outcome::default());
+    let data = crate::data::load(paths)?;
     for library in &args.plugins.libraries {
         let library = normalize(&paths.current.join(library));
         let job = Job {
@@ -65,8 +60,7 @@ fn detect(args: &CheckArgs, discovery: &Discovery, paths: &Paths) -> Result<(Vec
             detectors: args.detectors.clone(),
             rules: args.rules.clone(),
             jobs: args.input.jobs,
-            data: Data::default(),
-
+            data: data.clone(),
             discovery,
         };
         let (description, found) = worker::run(&job, Duration::from_secs(args.plugins.plugin_timeout));
@@ -82,7 +76,7 @@ fn detect(args: &CheckArgs, discovery: &Discovery, paths: &Paths) -> Result<(Vec
             description => detectors.extend(description),
         }
     }
-    let mut built_in = Plugin::built_in(&Data::default())?;
+    let mut built_in = Plugin::built_in(&data)?;
     built_in.retain(|plugin| detectors.iter().all(|loaded| loaded.name != plugin.description.name));
     detectors.extend(built_in.iter().map(|plugin| plugin.description.clone()));
     let selected: Vec<&Plugin> =

@@ -8,12 +8,11 @@ mod text;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use anyhow::Result;
 use evmgate_project::Discovery;
-pub use json::json;
-pub use sarif::sarif;
 pub use summary::summary;
-pub use text::text;
 
+use crate::args::Format;
 use crate::finding::{Finding, Place, Rule};
 use crate::paths::Paths;
 use crate::places::Region;
@@ -28,7 +27,25 @@ pub struct Report<'a> {
     pub paths: &'a Paths,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    pub fn new(
+        findings: &'a [Finding],
+        hidden: usize,
+        rules: &'a [Rule],
+        discovery: &'a Discovery,
+        paths: &'a Paths,
+    ) -> Self {
+        Self { findings, hidden, rules, discovery, paths }
+    }
+
+    pub fn render(&self, format: Format) -> Result<String> {
+        match format {
+            Format::Text => Ok(text::text(self)),
+            Format::Json => json::json(self),
+            Format::Sarif => sarif::sarif(self),
+        }
+    }
+
     fn path(&self, place: Place) -> &Path {
         &self.discovery.files[place.file].path
     }
