@@ -7,7 +7,7 @@ use evmgate_plugin_api::{self as api, Value, abi, op};
 use evmgate_project::{Contract, Discovery, Problem};
 use serde::{Deserialize, Serialize};
 
-use crate::finding::{EntryPoint, Finding, Level, Rule, Step};
+use crate::finding::{EntryPoint, Finding, Level, Rule, Step, Vote};
 use crate::host::{Plugin, Reported};
 use crate::inputs;
 use crate::places::Locator;
@@ -95,6 +95,7 @@ impl Resolver<'_> {
         };
         Finding {
             rule,
+            subject: String::new(),
             level,
             facts: level,
             message,
@@ -103,6 +104,7 @@ impl Resolver<'_> {
             evidence: Vec::new(),
             entry_points: vec![entry],
             scores: BTreeMap::new(),
+            vote: None,
         }
     }
 
@@ -124,9 +126,18 @@ impl Resolver<'_> {
             let function = view.functions.get(function as usize)?;
             function.values.get(value as usize).map(|_| function.value(value))
         };
-        let site = if reported.site == (api::NONE, api::NONE) { None } else { Some(value(reported.site)?) };
+        let (function, is_whole_contract) = (reported.site.0, reported.site.1 == api::NONE);
+        let site = if is_whole_contract { None } else { Some(value(reported.site)?) };
         let mut finding = self.finding(reported.rule, reported.level, reported.message, site);
-        finding.facts = reported.facts;
+        if is_whole_contract && function != api::NONE {
+            finding.site = self.locator.function(view.functions.get(function as usize)?);
+        }
+        (finding.facts, finding.subject) = (reported.facts, reported.subject);
+        finding.vote = (reported.certainty > 0.0 || reported.is_dismissed).then_some(Vote {
+            on: (self.contract.file, reported.site.0, reported.site.1),
+            certainty: reported.certainty,
+            is_dismissed: reported.is_dismissed,
+        });
         for (at, message, identifies) in reported.evidence {
             finding.evidence.push(Step { place: self.locator.evidence(value(at)?), message, identifies });
         }

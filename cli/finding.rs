@@ -81,6 +81,8 @@ impl EntryPoint {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Finding {
     pub rule: String,
+    /// Tells apart several findings of the rule at one site. Usually empty.
+    pub subject: String,
     pub level: Level,
     /// The level before any model moved it.
     pub facts: Level,
@@ -92,18 +94,53 @@ pub struct Finding {
     pub entry_points: Vec<EntryPoint>,
     /// Each detector's probability.
     pub scores: BTreeMap<String, f64>,
+    /// Set until [`merge`] has weighed it against other detectors' reports of the same site.
+    pub vote: Option<Vote>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Vote {
+    /// The contract's file, a function and a value in it.
+    pub on: (usize, u32, u32),
+    pub certainty: f32,
+    pub is_dismissed: bool,
+}
+
+/// Gives each site that models have weighed the level with the greatest certainty in all, and every detector's score.
+fn count_votes(findings: Vec<Finding>) -> Vec<Finding> {
+    let (mut settled, mut ballots) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for mut finding in findings {
+        match finding.vote.take() {
+            None => settled.push(finding),
+            Some(vote) => {
+                let site = (vote.on, finding.site, finding.kind(), finding.entry_points.clone());
+                let level = (!vote.is_dismissed).then_some(finding.level);
+                ballots.entry(site).or_default().push((level, vote.certainty, finding));
+            }
+        }
+    }
+    settled.extend(ballots.into_values().filter_map(|mut ballot| {
+        // The order in which detectors ran must not show in the report.
+        ballot.sort_by(|a, b| a.2.scores.keys().cmp(b.2.scores.keys()));
+        let support = |level| ballot.iter().filter(|it| it.0 == level).map(|it| it.1).sum::<f32>();
+        let level = ballot.iter().map(|it| it.0).max_by(|&a, &b| support(a).total_cmp(&support(b)))??;
+        let scores = ballot.iter().flat_map(|it| it.2.scores.clone()).collect();
+        Some(Finding { level, scores, ..ballot.pop()?.2 })
+    }));
+    settled
 }
 
 /// Makes one finding of those that share a rule, a site, and either their identifying evidence or their entry
 /// points. The result is in order of file and position.
-pub fn merge(mut findings: Vec<Finding>, files: &[SourceFile]) -> Vec<Finding> {
+pub fn merge(findings: Vec<Finding>, files: &[SourceFile]) -> Vec<Finding> {
+    let mut findings = count_votes(findings);
     let order = |place: Place| (&files[place.file].path, place.start, place.end, place.pc);
     findings.sort_by(|a, b| (b.level, &a.entry_points).cmp(&(a.level, &b.entry_points)));
     let by_cause = merge_by(findings, |finding| {
         let causes = finding.evidence.iter().filter(|step| step.identifies).map(|step| order(step.place));
-        (order(finding.site), finding.rule.clone(), causes.collect::<Vec<_>>())
+        (order(finding.site), finding.kind(), causes.collect::<Vec<_>>())
     });
-    merge_by(by_cause, |finding| (order(finding.site), finding.rule.clone(), finding.entry_points.clone()))
+    merge_by(by_cause, |finding| (order(finding.site), finding.kind(), finding.entry_points.clone()))
 }
 
 fn merge_by<Key: Ord>(findings: Vec<Finding>, key: impl Fn(&Finding) -> Key) -> Vec<Finding> {
@@ -118,6 +155,10 @@ fn merge_by<Key: Ord>(findings: Vec<Finding>, key: impl Fn(&Finding) -> Key) -> 
 }
 
 impl Finding {
+    fn kind(&self) -> (String, String) {
+        (self.rule.clone(), self.subject.clone())
+    }
+
     fn absorb(&mut self, mut other: Self) {
         if other.level > self.level {
             std::mem::swap(self, &mut other);

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use evmgate_plugin_api::{Block, NONE, Value, abi, op};
+use evmgate_plugin_api::{Block, Function, NONE, Value, abi, op};
 use evmgate_project::{Code, Contract, SourceFile, SourceRange, parse_source_map};
 
 use crate::finding::Place;
@@ -39,8 +39,33 @@ impl<'a> Locator<'a> {
             self.frames(value).filter_map(|(block, pc)| self.statement(value, block, pc, true)).collect();
         chain.dedup();
         chain.reverse();
-        let site = chain.pop().or_else(|| self.function_header(value));
+        let site = chain.pop().or_else(|| self.headers(value).next());
         (site.unwrap_or_else(|| self.without_source(value)), chain)
+    }
+
+    /// The head of a public function, or the contract's name if the project's own code does not declare it.
+    pub fn function(&self, function: &Function) -> Place {
+        let name = function.name.read();
+        let name = name.split('(').next().unwrap_or_default();
+        let declares = |place: &Place| {
+            let header = &self.files[place.file].text[place.start as usize..place.end as usize];
+            let declared = header.split('(').next().unwrap_or_default().trim_start_matches("function").trim();
+            // Before 0.6 the fallback has no name.
+            declared == name || declared.is_empty() && function.kind != abi::FUNCTION_SELECTED
+        };
+        let ends = function.all_blocks().filter(|block| !block.reverts() && block.successors().len() == 0);
+        let last = ends.filter_map(|block| block.values().next_back()).next();
+        let mapped = last.and_then(|last| self.headers(last).find(declares));
+        // Under via-IR a short function may leave no trace in the source map.
+        let written = || {
+            let (file, start) = (self.contract.file, self.contract.name_range.1);
+            let text = self.files[file].text.get(start as usize..)?;
+            let keyword = if function.kind == abi::FUNCTION_SELECTED { "function" } else { name };
+            let starts = text.match_indices(keyword).map(|(at, _)| start + at as u32);
+            starts.filter_map(|start| self.header_at(file, start)).find(declares)
+        };
+        let bare = || last.map_or_else(|| self.whole_contract(), |last| self.without_source(last));
+        mapped.or_else(written).unwrap_or_else(bare)
     }
 
     /// As `site`, but code that is wholly a dependency's is shown where it is.
@@ -128,13 +153,17 @@ impl<'a> Locator<'a> {
         Some(is_write.then(|| next_assignment(text, anchor)).flatten().unwrap_or(anchor))
     }
 
-    /// The first line of the project's own function around the value.
-    fn function_header(&self, value: Value) -> Option<Place> {
-        let mut places = self.frames(value).flat_map(|(block, pc)| self.history(value, block, pc)).flatten();
-        let place =
-            places.find(|&place| self.files[place.file].is_owned && self.starts_with(place, &FUNCTION_KEYWORDS))?;
-        let header = self.files[place.file].text[place.start as usize..].split(['{', '\n']).next()?.trim_end();
-        Some(Place { end: place.start + header.len() as u32, ..place })
+    /// The first lines of the project's own functions that have run up to the value, latest first.
+    fn headers<'f>(&'f self, value: Value<'f>) -> impl Iterator<Item = Place> {
+        let places = self.frames(value).flat_map(move |(block, pc)| self.history(value, block, pc)).flatten();
+        places
+            .filter(|&place| self.files[place.file].is_owned && self.starts_with(place, &FUNCTION_KEYWORDS))
+            .filter_map(|place| self.header_at(place.file, place.start))
+    }
+
+    fn header_at(&self, file: usize, start: u32) -> Option<Place> {
+        let header = self.files[file].text[start as usize..].split(['{', '\n']).next()?.trim_end();
+        Some(Place { file, start, end: start + header.len() as u32, pc: None })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use evmgate_graph::Scores;
 use evmgate_plugin_api::{Function, abi};
 use evmgate_project::{Contract, Discovery};
 
@@ -88,16 +89,18 @@ fn list(
         let mut sites =
             if shows(Part::Graphs) || shows(Part::Scores) { evmgate_graph::sites(view) } else { Vec::new() };
         sites.retain(|site| target.names(contract, site.value.function()));
-        if shows(Part::Scores) {
-            detector.with_host(|host| evmgate_graph::score(&mut sites, host)).map_err(|error| anyhow!(error))?;
-        }
+        let score = |site| detector.with_host(|host| Scores::of(site, host)).map_err(|error| anyhow!(error));
+        let scores = sites
+            .iter()
+            .map(|site| shows(Part::Scores).then(|| score(site)).transpose())
+            .collect::<Result<Vec<_>>>()?;
         let context = listing::Context { locator: &locator, files: &discovery.files, boilerplate: args.boilerplate };
         let function = |function: &Function| {
-            let own = sites.iter().filter(|site| site.value.function().id == function.id);
+            let own = sites.iter().zip(&scores).filter(|(site, _)| site.value.function().id == function.id);
             FunctionListing::new(
                 function,
                 shows(Part::Code),
-                own.map(|site| context.site(site, shows(Part::Graphs))).collect(),
+                own.map(|(site, &scores)| context.site(site, scores, shows(Part::Graphs))).collect(),
                 &context,
             )
         };

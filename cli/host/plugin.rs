@@ -104,11 +104,12 @@ impl Plugin {
             ensure!(!summary.is_empty(), "its rule `{id}` has no summary");
             rules.push(Rule { id, summary, fix, explanation, level });
         }
+        let models = Models::of(&name)?;
         let description = Description { name, version: table.version.read().into_owned(), rules };
         Ok(Self {
             description,
             check: table.check.context("it has no `check` function")?,
-            models: Models::default(),
+            models,
             data: Data::default(),
         })
     }

@@ -20,6 +20,7 @@ type At = (Id, Id);
 pub struct Reported {
     pub rule: String,
     pub level: Level,
+    pub subject: String,
     pub facts: Level,
     pub certainty: f32,
     pub is_dismissed: bool,
@@ -79,6 +80,7 @@ impl<'a> Services<'a> {
             facts: Level::from_abi(finding.facts).unwrap_or(level),
             certainty: finding.certainty.min(f32::MAX),
             is_dismissed,
+            subject: finding.subject.read().into_owned(),
             score: (finding.score >= 0.0).then_some(finding.score),
             site: (finding.function, finding.value),
             message: finding.message.read().into_owned(),
@@ -122,11 +124,11 @@ unsafe extern "C" fn infer(context: *mut c_void, request: &Inference) -> i32 {
             request.size >= size_of::<Inference>() && !request.output.is_null(),
             "it made a malformed request for inference"
         );
-        let name = request.name.read();
-        let output = services.models.run(request).with_context(|| format!("its model `{name}` did not run"))?;
+        let name = services.models.label(&request.name.read());
+        let output = services.models.run(request).with_context(|| format!("its model {name} did not run"))?;
         ensure!(
             output.len() == request.output_len,
-            "its model `{name}` gave {} numbers, not {}",
+            "its model {name} gave {} numbers, not {}",
             output.len(),
             request.output_len
         );

@@ -81,7 +81,7 @@ impl Context<'_> {
         (place != self.locator.whole_contract() && place.pc.is_none()).then(|| Region::of(place, self.files).line)
     }
 
-    pub fn site(&self, site: &Site, with_graphs: bool) -> SiteListing {
+    pub fn site(&self, site: &Site, scores: Option<Scores>, with_graphs: bool) -> SiteListing {
         let name = |level| crate::finding::Level::from_abi(level as u32).map(crate::finding::Level::name);
         SiteListing {
             rule: site.rule.id(),
@@ -90,8 +90,8 @@ impl Context<'_> {
             facts: site.facts.and_then(name),
             reason: site.message.clone(),
             doubtful: site.is_doubtful,
-            level: site.level().and_then(name),
-            scores: site.scores,
+            level: scores.and_then(|scores| scores.judge(site).level).and_then(name),
+            scores,
             graph: with_graphs.then(|| site.graph.clone()),
             normalized: with_graphs.then(|| site.graph.normalized()),
         }

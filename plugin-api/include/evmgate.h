@@ -228,7 +228,8 @@ typedef struct EvmgateFindingRecord {
   uint32_t level;
   // A probability, or negative for none.
   float score;
-  // The site: a value that is not a constant. `NONE` in both stands for the whole contract.
+  // The site: a value that is not a constant. With `NONE` as the value, the finding is about the whole contract,
+  // and is shown at the head of the function, or, if that is `NONE` too, at the contract's name.
   EvmgateId function;
   EvmgateId value;
   struct EvmgateText message;
@@ -239,6 +240,8 @@ typedef struct EvmgateFindingRecord {
   // How far the score is from the threshold that gave `level`, in log-odds. Where detectors differ on one site
   // and rule, the level with the greatest sum wins. A report with 0 takes no part in that vote, and stands.
   float certainty;
+  // Tells apart several findings of one rule at one site, such as two advisories. Usually empty.
+  struct EvmgateText subject;
 } EvmgateFindingRecord;
 
 // A borrowed array. Item `i` starts `i * stride` bytes after `data`. A later revision may append fields to the

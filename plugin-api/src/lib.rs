@@ -5,10 +5,11 @@
 
 pub mod abi;
 pub mod op;
+pub mod payment;
 mod query;
 mod sdk;
 
 pub use abi::{Contract, Function, Id, NONE, Variable};
 pub use query::{Access, Assumptions, Block, Call, Known, Run, StorageState, Stranger, Value};
 pub use ruint::aliases::U256;
-pub use sdk::{Detector, Error, Evidence, Finding, Host, Level, Opinion, Rule, Tensor, plugin_table};
+pub use sdk::{Details, Detector, Error, Evidence, Finding, Host, Level, Rule, Tensor, plugin_table};

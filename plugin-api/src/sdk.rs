@@ -65,13 +65,16 @@ pub struct Finding<'a> {
     pub evidence: Vec<Evidence<'a>>,
 }
 
-/// What a model made of a site. See [`abi::FindingRecord`] for the fields.
-#[derive(Clone, Copy)]
-pub struct Opinion {
-    pub facts: Level,
+/// What few findings need. See [`abi::FindingRecord`] for the fields.
+#[derive(Clone, Copy, Default)]
+pub struct Details<'a> {
+    pub facts: Option<Level>,
     pub certainty: f32,
     /// Whether the site is no finding at all, whatever its level.
     pub is_dismissed: bool,
+    pub subject: &'a str,
+    /// Whether the finding is about the whole contract, and its site only names the function to show it at.
+    pub is_whole_contract: bool,
 }
 
 /// A model input: name, shape and row-major data.
@@ -91,11 +94,10 @@ impl<'a> Host<'a> {
     }
 
     pub fn report(&self, finding: &Finding) {
-        self.report_opinion(finding, Opinion { facts: finding.level, certainty: 0.0, is_dismissed: false });
+        self.report_with(finding, Details::default());
     }
 
-    /// Reports a finding that a model weighed, and that other detectors may weigh too.
-    pub fn report_opinion(&self, finding: &Finding, opinion: Opinion) {
+    pub fn report_with(&self, finding: &Finding, details: Details) {
         let evidence: Vec<_> = (finding.evidence.iter())
             .map(|step| abi::EvidenceRecord {
                 function: step.at.function().id,
@@ -107,14 +109,15 @@ impl<'a> Host<'a> {
         let record = abi::FindingRecord {
             size: size_of::<abi::FindingRecord>(),
             rule: Text::new(finding.rule),
-            level: if opinion.is_dismissed { abi::LEVEL_DISMISSED } else { finding.level as u32 },
+            level: if details.is_dismissed { abi::LEVEL_DISMISSED } else { finding.level as u32 },
             score: finding.score.unwrap_or(-1.0),
             function: finding.site.map_or(NONE, |site| site.function().id),
-            value: finding.site.map_or(NONE, Value::id),
+            value: finding.site.filter(|_| !details.is_whole_contract).map_or(NONE, Value::id),
             message: Text::new(&finding.message),
             evidence: Table::new(&evidence),
-            facts: opinion.facts as u32,
-            certainty: opinion.certainty,
+            facts: details.facts.map_or(0, |level| level as u32),
+            certainty: details.certainty,
+            subject: Text::new(details.subject),
         };
         // SAFETY: the table and its context belong together (see `new`).
         unsafe { (self.0.report)(self.0.context, &record) }

@@ -1,26 +1,11 @@
 //! Scores contract graphs with the shipped DR-GCN and TMP models.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
 use evmgate_plugin_api::{Error, Host, Tensor};
-use rustc_hash::FxHashMap;
+use evmgate_sites::{ContractGraph, EdgeKind, Feature, Judgement, Memo, RuleKind, Score, Site, Thresholds};
 use serde::{Deserialize, Serialize};
-
-use crate::features::{EdgeKind, Feature};
-use crate::{ContractGraph, RuleKind, Site};
-
-/// Past this many, remembered scores are dropped.
-const MOST_REMEMBERED: usize = 20_000;
-
-/// Calibrated probabilities.
-#[derive(Clone, Copy, Serialize)]
-pub struct Score {
-    /// That the site is a flaw by the rule's own definition.
-    pub flaw: f32,
-    /// That it matches the wider definition of the public data sets.
-    pub textbook: f32,
-}
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Scores {
@@ -29,24 +14,18 @@ pub struct Scores {
 }
 
 impl Scores {
-    pub fn combined(self) -> Score {
-        Score {
+    pub fn of(site: &Site, host: &Host) -> Result<Self, Error> {
+        static MEMO: Memo<(RuleKind, ContractGraph), Scores> = Memo::empty();
+        MEMO.get((site.rule, site.graph.normalized()), |(rule, graph)| run(*rule, graph, host))
+    }
+
+    pub fn judge(self, site: &Site) -> Judgement {
+        let mean = Score {
             flaw: self.dr_gcn.flaw.midpoint(self.tmp.flaw),
             textbook: self.dr_gcn.textbook.midpoint(self.tmp.textbook),
-        }
+        };
+        site.judge(mean, MANIFESTS[site.rule.id()].thresholds)
     }
-}
-
-/// Chosen on validation data.
-#[derive(Clone, Copy, Deserialize)]
-pub struct Thresholds {
-    /// Below this, a verdict of the facts drops one level.
-    pub keep: f32,
-    /// From this on, a doubtful site is a warning.
-    pub raise: f32,
-    /// On the textbook score: from these on, a note of the facts stands, and any other site becomes one.
-    pub keep_note: f32,
-    pub add_note: f32,
 }
 
 /// What training writes beside a rule's two models.
@@ -60,13 +39,6 @@ struct Manifest {
 static MANIFESTS: LazyLock<HashMap<String, Manifest>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../models/graph/manifest.json")).expect("training writes a valid manifest")
 });
-
-/// Many sites have equal graphs, in one contract and across contracts.
-static REMEMBERED: LazyLock<[Mutex<FxHashMap<ContractGraph, Scores>>; 3]> = LazyLock::new(Default::default);
-
-pub fn thresholds(rule: RuleKind) -> Thresholds {
-    MANIFESTS[rule.id()].thresholds
-}
 
 /// DR-GCN, then TMP.
 fn models(rule: RuleKind) -> [(&'static str, &'static [u8]); 2] {
@@ -86,23 +58,6 @@ fn models(rule: RuleKind) -> [(&'static str, &'static [u8]); 2] {
         RuleKind::Timestamp => pair!("timestamp-dependence"),
         RuleKind::Loop => pair!("infinite-loop"),
     }
-}
-
-pub fn score(sites: &mut [Site], host: &Host) -> Result<(), Error> {
-    for rule in RuleKind::ALL {
-        let remembered = || REMEMBERED[rule as usize].lock().unwrap_or_else(PoisonError::into_inner);
-        for site in sites.iter_mut().filter(|site| site.rule == rule) {
-            let graph = site.graph.normalized();
-            let known = remembered().get(&graph).copied();
-            let scores = known.map_or_else(|| run(rule, &graph, host), Ok)?;
-            let mut remembered = remembered();
-            if remembered.len() >= MOST_REMEMBERED {
-                remembered.clear();
-            }
-            site.scores = Some(*remembered.entry(graph).or_insert(scores));
-        }
-    }
-    Ok(())
 }
 
 /// One graph at a time, so that a score does not depend on what else is being checked.

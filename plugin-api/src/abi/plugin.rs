@@ -59,7 +59,8 @@ pub struct FindingRecord<'a> {
     pub level: u32,
     /// A probability, or negative for none.
     pub score: f32,
-    /// The site: a value that is not a constant. `NONE` in both stands for the whole contract.
+    /// The site: a value that is not a constant. With `NONE` as the value, the finding is about the whole contract,
+    /// and is shown at the head of the function, or, if that is `NONE` too, at the contract's name.
     pub function: Id,
     pub value: Id,
     pub message: Text<'a>,
@@ -70,6 +71,8 @@ pub struct FindingRecord<'a> {
     /// How far the score is from the threshold that gave `level`, in log-odds. Where detectors differ on one site
     /// and rule, the level with the greatest sum wins. A report with 0 takes no part in that vote, and stands.
     pub certainty: f32,
+    /// Tells apart several findings of one rule at one site, such as two advisories. Usually empty.
+    pub subject: Text<'a>,
 }
 
 /// A named model input in row-major order. One of `floats` and `integers` holds its data.

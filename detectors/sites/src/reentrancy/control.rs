@@ -5,7 +5,7 @@ use evmgate_plugin_api::abi::{
 };
 use evmgate_plugin_api::{Access, Call, Stranger, Value, op};
 
-use crate::payment::{is_self, token_transfer};
+use evmgate_plugin_api::payment::{is_self, token_transfer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Runs {

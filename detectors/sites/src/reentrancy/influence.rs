@@ -5,7 +5,7 @@ use std::rc::Rc;
 use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi, op};
 
 use super::effects::{Effects, deciders};
-use crate::payment::{is_query, pays_out, pulls_in};
+use evmgate_plugin_api::payment::{is_query, pays_out, pulls_in};
 
 /// How one value moves with another: a set of `WITH` and `AGAINST`. Both means that it cannot be told.
 pub type Sign = u8;

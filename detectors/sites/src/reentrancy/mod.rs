@@ -19,8 +19,8 @@ use evmgate_plugin_api::{Contract, abi};
 use self::control::Control;
 use self::reentry::Reentry;
 use self::timeline::Timeline;
-use crate::payment::is_query;
 use crate::{RuleKind, Site};
+use evmgate_plugin_api::payment::is_query;
 
 pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
     let (mut sites, reentry) = (Vec::new(), Reentry::new(contract));
@@ -46,7 +46,6 @@ pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
                 message: verdict.message,
                 evidence: verdict.evidence,
                 graph: drawing::draw(&timeline, &control, &late_writes, &outside),
-                scores: None,
             });
         }
     }

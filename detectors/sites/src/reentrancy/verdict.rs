@@ -7,7 +7,7 @@ use super::holdings::Outside;
 use super::influence::{AGAINST, EITHER, WITH};
 use super::stale::LateWrite;
 use super::timeline::Timeline;
-use crate::payment::{Asset, holding, pays_out};
+use evmgate_plugin_api::payment::{Asset, holding, pays_out};
 
 pub struct Verdict<'a> {
     pub level: Option<Level>,

@@ -8,7 +8,7 @@ use super::reentry::Turn;
 use super::stale::LateWrite;
 use super::timeline::Timeline;
 use super::update::{Update, staleness};
-use crate::payment::holding;
+use evmgate_plugin_api::payment::holding;
 
 /// `reads` are those of the place that the attacker can reach, grouped by function.
 pub fn look<'a>(late: &mut LateWrite<'a>, reads: Vec<Access<'a>>, timeline: &Timeline<'a, '_>, turn: &Turn<'a, '_>) {

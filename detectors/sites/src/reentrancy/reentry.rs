@@ -12,7 +12,7 @@ use super::effects::Effects;
 use super::influence::Influence;
 use super::locks::{self, Deployment};
 use super::timeline::Timeline;
-use crate::payment::pays_out;
+use evmgate_plugin_api::payment::pays_out;
 
 struct Memo<Key, Item>(RefCell<FxHashMap<Key, Rc<Item>>>);
 

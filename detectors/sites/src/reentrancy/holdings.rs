@@ -6,7 +6,7 @@ use super::control::Control;
 use super::influence::Reliance;
 use super::reentry::{Reentry, Turn};
 use super::timeline::Timeline;
-use crate::payment::{Asset, holding, is_query, pays_out, pulls_in, token_transfer};
+use evmgate_plugin_api::payment::{Asset, holding, is_query, pays_out, pulls_in, token_transfer};
 
 /// Each is an earlier value and a later one.
 #[derive(Default)]

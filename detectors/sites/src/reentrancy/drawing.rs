@@ -12,7 +12,7 @@ use crate::ContractGraph;
 use crate::features::Feature::*;
 use crate::features::{EdgeKind, Features};
 use crate::graph::{GraphBuilder, Role, SITE};
-use crate::payment::{is_query, is_self, pays_out, pulls_in};
+use evmgate_plugin_api::payment::{is_query, is_self, pays_out, pulls_in};
 
 const MOST_WRITES: usize = 6;
 const MOST_OTHER_CALLS: usize = 2;

@@ -3,7 +3,7 @@
 use evmgate_plugin_api::{Access, Block, Function, Value, abi, op};
 
 use crate::features::EdgeKind;
-use crate::payment::{is_query, pays_out};
+use evmgate_plugin_api::payment::{is_query, pays_out};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {

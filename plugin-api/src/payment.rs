@@ -1,6 +1,6 @@
 //! Calls that move ether or tokens, and reads of what the contract holds.
 
-use evmgate_plugin_api::{Call, Value, op};
+use crate::{Call, Value, op};
 
 const BALANCE_OF: u32 = 0x70a0_8231;
 

@@ -4,7 +4,7 @@ use evmgate_plugin_api::{Access, Block, Contract, NONE, Value, abi, op};
 
 use super::shape::closure;
 use super::state::can_close_ring;
-use crate::payment::is_self;
+use evmgate_plugin_api::payment::is_self;
 
 pub struct Recursion<'a> {
     pub call: Value<'a>,

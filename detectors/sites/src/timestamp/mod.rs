@@ -62,7 +62,6 @@ fn site<'a>(found: &Use<'a>, consequences: &Consequences<'a>) -> Site<'a> {
         message: message.to_owned(),
         evidence: [origin, Some(Evidence::new(found.value, label)), effect].into_iter().flatten().collect(),
         graph: draw(found, consequences),
-        scores: None,
     }
 }
 

@@ -112,7 +112,6 @@ fn loop_site<'a>(contract: &Contract<'a>, shape: &Shape<'a>, outcome: Outcome) -
         message: message.to_owned(),
         evidence: vec![Evidence::new(site, label)],
         graph: graph.finish(),
-        scores: None,
     })
 }
 
@@ -165,6 +164,5 @@ fn recursion_site<'a>(found: &Recursion<'a>) -> Site<'a> {
         .to_owned(),
         evidence: vec![Evidence::new(found.call, "no test on the way here can come out differently next time")],
         graph: graph.finish(),
-        scores: None,
     }
 }

@@ -3,7 +3,7 @@
 use evmgate_plugin_api::{Access, Block, Call, Value};
 
 use super::effects::Effects;
-use crate::payment::is_query;
+use evmgate_plugin_api::payment::is_query;
 
 pub struct Timeline<'a, 'e> {
     pub call: Call<'a>,

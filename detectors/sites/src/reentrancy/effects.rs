@@ -2,7 +2,7 @@
 
 use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi, op};
 
-use crate::payment::{holding, is_query, pays_out};
+use evmgate_plugin_api::payment::{holding, is_query, pays_out};
 
 /// Each list is in order.
 pub struct Effects<'a> {

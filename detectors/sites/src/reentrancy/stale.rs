@@ -8,7 +8,7 @@ use super::influence::{AGAINST, EITHER, Influence, Reliance, Sign};
 use super::reentry::Reentry;
 use super::timeline::Timeline;
 use super::update::{Update, staleness};
-use crate::payment::pays_out;
+use evmgate_plugin_api::payment::pays_out;
 
 /// Only this many distinct places are examined for each call, the first that are written.
 const MOST_PLACES: usize = 32;
