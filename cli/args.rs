@@ -113,6 +113,9 @@ pub struct GraphArgs {
     /// A PATH as for `check`; `Contract` or `Contract.function` in the current project; or either after `PATH:`.
     /// A function may be named by its signature or selector, as in `code.hex:3ccfd60b`
     pub target: String,
+    /// The node to read code from, where TARGET is an address
+    #[arg(long, value_name = "URL")]
+    pub rpc_url: Option<String>,
     #[arg(long, value_enum, default_value_t = GraphFormat::Text)]
     pub format: GraphFormat,
     /// Show only these parts (repeatable) [default: all]

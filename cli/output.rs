@@ -40,7 +40,7 @@ pub fn write(text: &str, file: Option<&Path>) -> Result<()> {
         .with_context(|| format!("{}: cannot write it", file.display()))
 }
 
-fn replace_file(file: &Path, bytes: &[u8]) -> std::io::Result<()> {
+pub fn replace_file(file: &Path, bytes: &[u8]) -> std::io::Result<()> {
     if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return std::fs::write(file, bytes);
     }
