@@ -1,13 +1,14 @@
 //! `evmgate graph`.
 
-mod target;
+mod deployed;
+pub mod target;
 
 use anyhow::{Result, anyhow, bail};
 use evmgate_graph::Scores;
 use evmgate_plugin_api::Function;
 use evmgate_project::{Contract, Discovery};
 
-pub use self::target::Target;
+use self::target::Target;
 use crate::args::{GraphArgs, GraphFormat, Part};
 use crate::host::Plugin;
 use crate::listing::{self, ContractListing, FunctionListing};
@@ -16,10 +17,12 @@ use crate::places::Locator;
 use crate::{Status, inputs, output, threads};
 
 pub fn run(args: &GraphArgs) -> Result<Status> {
-    let target = Target::parse(&args.target);
+    let deployed = args.rpc_url.as_deref().map(|url| deployed::target(&args.target, url)).transpose()?;
+    let (deployed, target) =
+        deployed.map_or_else(|| (None, Target::parse(&args.target)), |(code, target)| (Some(code), target));
     let paths = Paths::new(&target.paths)?;
     threads::configure(args.input.jobs)?;
-    let discovery = inputs::discover(&target.paths, &args.input, &paths)?;
+    let discovery = deployed.map_or_else(|| inputs::discover(&target.paths, &args.input, &paths), Ok)?;
     inputs::report_problems(&discovery.problems, &paths);
     let detector = Plugin::graph()?;
     let candidates: Vec<&Contract> = discovery.contracts.iter().filter(|contract| target.may_be_in(contract)).collect();
