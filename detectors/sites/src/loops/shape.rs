@@ -150,12 +150,21 @@ impl<'a> Shape<'a> {
         })
     }
 
-    /// Whether every pass takes from a fixed allowance, and reverts once that is spent.
+    /// Whether every pass counts toward a fixed limit, and reverts once that is reached.
     pub fn burns_fuel(&self) -> bool {
         let guards = || self.header.loop_blocks().filter_map(Block::requirement).flat_map(|it| it.0.tests());
         self.header.phis().filter(|phi| phi.operand(0).small().is_some()).any(|phi| {
-            self.stride(phi).is_some_and(|(step, _)| step.bit(255))
-                && guards().any(|test| test.uncast() == phi || test.operands().any(|side| side.uncast() == phi))
+            let is_count = |side: Value| side.uncast() == phi || phi.operands().skip(1).any(|next| next == side);
+            let is_capped = |test: Value| {
+                test.with_constant().is_some_and(|(side, cap)| is_count(side) && cap.bit_len() <= 16)
+                    && matches!(test.op(), op::LT | op::GT | op::EQ | op::SUB)
+            };
+            match self.stride(phi) {
+                Some((step, _)) if step.bit(255) => {
+                    guards().any(|test| test.uncast() == phi || test.operands().any(|side| side.uncast() == phi))
+                }
+                stride => stride == Some((U256::ONE, None)) && guards().any(is_capped),
+            }
         })
     }
 

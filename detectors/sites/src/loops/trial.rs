@@ -44,7 +44,7 @@ struct Plan<'a, 's> {
     is_data_driven: bool,
     links: Vec<Value<'a>>,
     /// For each variable, the fields that the function reads.
-    fields: FxHashMap<Id, Vec<Access<'a>>>,
+    fields: FxHashMap<Id, Vec<Field<'a>>>,
     /// Whether the exits depend on other contracts or on balances.
     looks_outside: bool,
     /// The large constants that inputs are compared with on the way to the loop.
@@ -53,6 +53,9 @@ struct Plan<'a, 's> {
     byte_loads: Vec<Value<'a>>,
     alphabet: Vec<U256>,
 }
+
+/// A read, and those of its bytes that hold one number.
+type Field<'a> = (Access<'a>, u32);
 
 struct Trial<'a, 'p> {
     plan: &'p Plan<'a, 'p>,
@@ -155,11 +158,14 @@ impl<'a, 's> Plan<'a, 's> {
                 && shape.holds(value)
                 && value.operands().take(if value.op() == op::KECCAK256 { 8 } else { 1 }).any(|it| shape.varies(it))
         });
-        let mut fields: FxHashMap<Id, Vec<Access>> = FxHashMap::default();
-        for read in function.reads().filter(|read| read.value().is_in(&computed)) {
+        let mut fields: FxHashMap<Id, Vec<Field>> = FxHashMap::default();
+        for value in function.all_values().filter(|value| value.is_in(&computed)) {
+            let Some(read) = value.uncast().as_access().filter(|read| !read.is_write()) else { continue };
+            // The optimizer reads a slot once for all of its fields, and only the shifts tell them apart.
+            let bytes = read.bytes() & u32::MAX.unbounded_shl(value.cast_shift().max(0) as u32 / 8);
             let known = fields.entry(read.variable_id()).or_default();
-            if known.iter().all(|field| field.bytes() != read.bytes()) {
-                known.push(read);
+            if bytes != 0 && known.iter().all(|field| field.1 != bytes) {
+                known.push((read, bytes));
             }
         }
         let looks_outside =
@@ -412,8 +418,9 @@ impl<'a> Trial<'a, '_> {
         if let Some(cap) = room.and_then(|room| room.operand(0).constant()).filter(|cap| !cap.is_zero()) {
             return cap;
         }
-        self.plan.fields.get(&access.variable_id()).into_iter().flatten().fold(U256::ZERO, |word, &field| {
-            let (position, size) = (field.bytes().trailing_zeros() as usize, field.bytes().count_ones());
+        self.plan.fields.get(&access.variable_id()).into_iter().flatten().fold(U256::ZERO, |word, &(field, bytes)| {
+            let (position, size) = (bytes.trailing_zeros() as usize, bytes.count_ones());
+            let mask = field.mask() & U256::MAX << (8 * position);
             let number = if size == 1 || (self.plan.may_be_zero)(field) {
                 self.sample((slot, position))
             } else {
@@ -424,7 +431,7 @@ impl<'a> Trial<'a, '_> {
             } else {
                 number.wrapping_add(self.limit().unwrap_or_default())
             };
-            word & !field.mask() | (number << (8 * position)) & field.mask()
+            word & !mask | (number << (8 * position)) & mask
         })
     }
 }

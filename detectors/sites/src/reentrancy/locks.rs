@@ -25,6 +25,10 @@ pub fn occupied_slots<'a>(timeline: &Timeline<'a, '_>) -> impl Iterator<Item = (
         let held = write
             .stored()
             .filter(|held| !held.is_constant() && write.value().block().dominates(timeline.site().block()))?;
+        if let Some(truth) = toggled(write) {
+            let flag = U256::from(truth) << write.mask().trailing_zeros();
+            return Some((write, Known::NOTHING.overwritten(write.mask(), Known::exactly(flag))));
+        }
         let mut releases =
             timeline.effects.writes.iter().copied().filter(|it| it.same_place(write) && timeline.follows(it.value()));
         let idle = releases.find_map(|release| {
@@ -34,6 +38,14 @@ pub fn occupied_slots<'a>(timeline: &Timeline<'a, '_>) -> impl Iterator<Item = (
         let other = idle ^ U256::ONE << write.mask().trailing_zeros();
         Some((write, Known::NOTHING.overwritten(write.mask(), Known::exactly(other))))
     })
+}
+
+/// For `flag = !flag` behind a test of that flag, what it becomes.
+fn toggled(write: Access) -> Option<bool> {
+    let is_flag = |value: Value| value.uncast().as_access().is_some_and(|read| read.same_place(write));
+    let (old, same) = write.stored()?.uncast().unnegated();
+    let mut tests = write.value().block().dominators().filter_map(Block::required_test);
+    tests.find(|&(test, _)| !same && is_flag(old) && is_flag(test)).map(|(_, holds)| !holds)
 }
 
 fn is_never(idle: U256, held: Value, block: Block) -> bool {

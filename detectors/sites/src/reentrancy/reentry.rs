@@ -116,7 +116,7 @@ impl<'a> Reentry<'a> {
             let run = self.plain_run(function);
             let written = run.storage_during(site).into_iter().flat_map(|state| state.writes(function));
             Defences {
-                locks: (written.chain(locks::occupied_slots(timeline)))
+                locks: (locks::occupied_slots(timeline).chain(written))
                     .filter(|&(lock, _)| !locks::is_per_function(lock))
                     .collect(),
                 barred: (locks::detected(timeline).into_iter())

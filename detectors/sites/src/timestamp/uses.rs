@@ -225,7 +225,10 @@ fn is_rewarded(test: Value) -> bool {
                 let mut choices = value.block().predecessors().zip(value.operands());
                 choices.any(|(from, choice)| {
                     side.dominates(from)
-                        && (choice.small().is_some_and(|it| it > 1) || choice.with_constant().is_some())
+                        && (choice.small().is_some_and(|it| it > 1)
+                            || choice.with_constant().is_some()
+                            || choice.op() == op::ADD
+                                && choice.operands().any(|part| value.operands().any(|other| other == part)))
                 })
             }
             operation => op::changes_state(operation) && side.dominates(value.block()),
