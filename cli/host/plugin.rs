@@ -52,6 +52,10 @@ impl Plugin {
         Self::from_table(&plugin_table::<evmgate_graph::Graph>())
     }
 
+    pub fn bilstm() -> Result<Self> {
+        Self::from_table(&plugin_table::<evmgate_bilstm::Bilstm>())
+    }
+
     pub fn tfidf() -> Result<Self> {
         Self::from_table(&plugin_table::<evmgate_tfidf::Tfidf>())
     }
@@ -61,7 +65,7 @@ impl Plugin {
     }
 
     pub fn built_in(data: &Data) -> Result<Vec<Self>> {
-        let plugins = [Self::graph()?, Self::tfidf()?, Self::clones()?];
+        let plugins = [Self::graph()?, Self::bilstm()?, Self::tfidf()?, Self::clones()?];
         Ok(plugins.map(|plugin| Self { data: Arc::clone(data), ..plugin }).into())
     }
 

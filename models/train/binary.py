@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,6 +41,16 @@ class Site:
     function: str
     facts: int
     doubtful: bool
+
+
+@dataclass(frozen=True)
+class SliceSite(Site):
+    tokens: tuple[str, ...]
+    score: dict[str, float] | None
+
+
+@dataclass(frozen=True)
+class GraphSite(Site):
     raw: Graph
     normalized: Graph
     scores: dict[str, dict[str, float]] | None
@@ -53,19 +64,19 @@ def _run(codes: Sequence[Code], command: list[str]) -> Any:
                 Path(folder, f"{index}.json").symlink_to(code)
             else:
                 Path(folder, f"{index}.hex").write_text(code)
-        run = subprocess.run([BINARY, *command, "--format", "json", "."], cwd=folder, capture_output=True, text=True)
+        run = subprocess.run([BINARY, *command, "."], cwd=folder, capture_output=True, text=True)
     if run.returncode not in (0, 1):
         raise RuntimeError(f"evmgate failed: {run.stderr}")
     return json.loads(run.stdout)
 
 
-def sites(codes: Sequence[Code], *, scored: bool = False) -> list[list[Site]]:
-    found: list[list[Site]] = [[] for _ in codes]
+def graph_sites(codes: Sequence[Code], *, scored: bool = False) -> list[list[GraphSite]]:
+    found: list[list[GraphSite]] = [[] for _ in codes]
     for start in range(0, len(codes), CHUNK):
         parts = ["--show", "graphs"] + ["--show", "scores"] * scored
-        for contract in _run(codes[start : start + CHUNK], ["graph", *parts]):
+        for contract in _run(codes[start : start + CHUNK], ["graph", "--format", "json", *parts]):
             found[start + int(Path(contract["path"]).stem)] = [
-                Site(
+                GraphSite(
                     site["rule"],
                     function["name"].split("(")[0],
                     LEVELS[site["facts"]],
@@ -80,10 +91,35 @@ def sites(codes: Sequence[Code], *, scored: bool = False) -> list[list[Site]]:
     return found
 
 
-def levels(codes: Sequence[Code], rule: str) -> list[int]:
+def slice_sites(codes: Sequence[Code], *, scored: bool = False) -> list[list[SliceSite]]:
+    found: list[list[SliceSite]] = [[] for _ in codes]
+    for contract in _run(codes, ["slices", *["--scores"] * scored]):
+        found[int(Path(contract["path"]).stem)] = [
+            SliceSite(
+                site["rule"],
+                site["function"].split("(")[0],
+                LEVELS[site["facts"]],
+                site["doubtful"],
+                tuple(map(sys.intern, site["tokens"])),
+                site["score"],
+            )
+            for site in contract["sites"]
+        ]
+    return found
+
+
+def whole_codes(codes: Sequence[Code]) -> list[list[str]]:
+    """Each input's simplified opcodes."""
+    tokens = {int(Path(it["path"]).stem): it["tokens"] for it in _run(codes, ["slices", "--whole"])}
+    return [tokens.get(index, []) for index in range(len(codes))]
+
+
+def levels(codes: Sequence[Code], rule: str, detector: str | None = None) -> list[int]:
     """For each input, the highest level at which `evmgate check` reports the rule."""
-    highest = [0] * len(codes)
-    for finding in _run(codes, ["check", "--min-level", "note", "--rule", rule])["findings"]:
+    highest, chosen = [0] * len(codes), ["--detector", detector] if detector else []
+    for finding in _run(codes, ["check", "--format", "json", "--min-level", "note", "--rule", rule, *chosen])[
+        "findings"
+    ]:
         index = int(Path(finding["location"]["path"]).stem)
         if finding["rule"] == rule:
             highest[index] = max(highest[index], LEVELS[finding["level"]])

@@ -1,60 +1,26 @@
 """Measures the evmgate binary, its parts, and Slither.
 
-python -m models.train.evaluate --corpus FOLDER [--projects FOLDER] [--marked FILE...]
+python -m models.train.evaluate --corpus FOLDER [--projects FOLDER] [--marked FILE...] [--paper]
 """
 
 import argparse
-import json
 import re
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
 
-import torch
-
-from . import binary, dataset, fitting, planted, public, real, slither, solc
-from .binary import ERROR, NOTE, WARNING
+from . import binary, parts, planted, public, real, slither, solc
+from .binary import ERROR, WARNING
 from .metrics import Counts, table
-from .networks import HEADS, Calibrated, Vocabulary
-from .places import MODELS, REENTRANCY, RULES, TIMESTAMP
+from .parts import verdicts
+from .places import MODELS, RULES
 from .public import Case
+from .sequences import paper
 
-ABLATION = MODELS / "graph/ablation"
 MARK = re.compile(r"// (flag|pass): ([\w-]+)\s+contract (\w+)")
 MEASURING_PROJECTS = ("openzeppelin", "uniswap-v4", "aave-v3", "solady")
 UNSEEN_CONTRACTS = 135
-
-
-def shipped_levels(cases: Sequence[Case], rule: str) -> list[int]:
-    levels = iter(binary.levels([code for case in cases for code in case.codes], rule))
-    return [max(islice(levels, len(case.codes))) for case in cases]
-
-
-def verdicts(cases: Sequence[Case], rule: str, head: str) -> dict[str, list[bool]]:
-    """What each part says of each case. For the `textbook` head, notes count."""
-    lowest = NOTE if head == "textbook" else WARNING
-    bags = dataset.sites_of_cases(cases, rule, scored=True)
-    ablation = json.loads((ABLATION / "manifest.json").read_text())[rule]
-    limits = {name: own[head] for name, own in ablation["thresholds"].items()}
-    vocabulary = Vocabulary(**ablation["vocabulary"])
-    raw_model = Calibrated(fitting.RAW_TMP.network(vocabulary), torch.ones(2), torch.zeros(2))
-    raw_model.load_state_dict(torch.load(ABLATION / f"{rule}-{fitting.RAW_TMP.name}.pt"))
-    raw_scores = fitting.predict(raw_model, fitting.RAW_TMP, vocabulary, bags)
-
-    def alone(key: str, name: str) -> list[bool]:
-        return [any(site.scores and site.scores[key][head] >= limits[name] for site in sites) for sites in bags]
-
-    return {
-        "facts alone": [any(site.facts >= lowest for site in sites) for sites in bags],
-        "DR-GCN alone": alone("dr_gcn", fitting.DR_GCN.name),
-        "TMP alone": alone("tmp", fitting.TMP.name),
-        "TMP without normalization": [
-            bool((own[:, HEADS.index(head)] >= limits[fitting.RAW_TMP.name]).any()) for own in raw_scores
-        ],
-        "shipped": [level >= lowest for level in shipped_levels(cases, rule)],
-    }
 
 
 def show(title: str, cases: Sequence[Case], results: dict[str, list[bool]], peer: Sequence[bool | None]) -> None:
@@ -78,9 +44,9 @@ def public_sets(corpus: Path) -> None:
 
         solc.install("slither", *(f"solc-{version}" for version in slither.COMPILERS.values()))
         with ThreadPoolExecutor(2) as pool:
-            peer = list(pool.map(ask_slither, cases))
+            peer = list(pool.map(ask_slither, cases if rule in slither.TEXTBOOK_DETECTORS else []))
         show(f"{rule}: public test split, notes counted", cases, verdicts(cases, rule, "textbook"), peer)
-        if rule == TIMESTAMP:
+        if public.SNIPPETS in public.SETS[rule]:
             exposed = public.exposed(cases)
             show(
                 f"{rule}: the same, with internal functions made public",
@@ -110,11 +76,8 @@ def marked_files(title: str, files: Sequence[Path]) -> None:
         }
         peer = [None if (names := flagged[case.source]) is None else case.id in names for case in cases]
         show(f"{rule}: {title}, default level", cases, verdicts(cases, rule, "flaw"), peer)
-        if rule == REENTRANCY:
-            caught = [
-                it for case, it in zip(cases, shipped_levels(cases, rule), strict=True) if case.label and it >= WARNING
-            ]
-            print(f"Of the {len(caught)} caught, {caught.count(ERROR)} are errors.\n")
+        caught = [it for case, it in zip(cases, parts.levels(cases, rule), strict=True) if case.label and it >= WARNING]
+        print(f"Of the {len(caught)} caught, {caught.count(ERROR)} are errors.\n")
 
 
 def unlabelled(corpus: Path) -> None:
@@ -146,15 +109,18 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, help="the folder that holds vuln/")
     parser.add_argument("--projects", type=Path, help="the folder that holds the measuring projects; needs forge")
     parser.add_argument("--marked", type=Path, nargs="+", help="Solidity files to use in place of the bundled sets")
+    parser.add_argument("--paper", action="store_true", help="also train and judge whole-contract sequence models")
     args = parser.parse_args()
     if args.corpus:
         public_sets(args.corpus)
         unlabelled(args.corpus)
+        for rule, rows in (paper.results(args.corpus) if args.paper else {}).items():
+            print(table(f"{rule}: public test split, the paper's set-up", rows))
     if args.marked:
         marked_files("given files", args.marked)
     else:
-        for name in ("first", "second"):
-            marked_files(f"{name} set", sorted((MODELS / "evaluation-sets" / name).glob("*.sol")))
+        for folder in sorted((MODELS / "evaluation-sets").iterdir()):
+            marked_files(f"{folder.name} set", sorted(folder.glob("*.sol")))
     if args.projects:
         measuring_projects(args.projects)
 

@@ -5,7 +5,7 @@ from itertools import cycle, groupby, islice
 from pathlib import Path
 
 from . import real, solc
-from .generator import loops, mutation, reentrancy, timestamp
+from .generator import locked_ether, loops, mutation, overflow, reentrancy, timestamp
 from .generator.sample import Sample
 
 SEED = 2718
@@ -19,6 +19,8 @@ def twins() -> list[Sample]:
         *reentrancy.samples(random.Random(SEED), 900),
         *timestamp.samples(random.Random(SEED), 330),
         *loops.samples(random.Random(SEED), 380),
+        *overflow.samples(random.Random(SEED), 520),
+        *locked_ether.samples(random.Random(SEED), 150),
     ]
 
 

@@ -1,5 +1,6 @@
 """Precision, recall and F1, and the tables that show them."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -24,6 +25,10 @@ class Counts:
 
     def f1(self) -> float:
         return 2 * self.caught / max(1, 2 * self.caught + self.missed + self.false_alarms)
+
+    def f1_error(self) -> float:
+        """The standard error of F1, taken as a proportion of the cases that it counts."""
+        return math.sqrt(self.f1() * (1 - self.f1()) / max(1, self.caught + self.missed + self.false_alarms))
 
 
 def table(title: str, rows: Sequence[tuple[str, Counts]]) -> str:

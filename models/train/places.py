@@ -12,4 +12,9 @@ BINARY = Path(os.environ.get("EVMGATE_BINARY", ROOT / "target/release/evmgate"))
 REENTRANCY = "reentrancy"
 TIMESTAMP = "timestamp-dependence"
 LOOP = "infinite-loop"
-RULES = (REENTRANCY, TIMESTAMP, LOOP)
+OVERFLOW = "integer-overflow"
+LOCKED_ETHER = "locked-ether"
+GRAPH_RULES = (REENTRANCY, TIMESTAMP, LOOP)
+BILSTM_RULES = (OVERFLOW, LOCKED_ETHER, TIMESTAMP, REENTRANCY)
+"""In the order of the model's outputs."""
+RULES = (*GRAPH_RULES, OVERFLOW, LOCKED_ETHER)

@@ -6,10 +6,16 @@ from pathlib import Path
 
 from . import corpus, solc
 from .binary import Code
-from .places import REENTRANCY, TIMESTAMP
+from .places import LOCKED_ETHER, OVERFLOW, REENTRANCY, TIMESTAMP
 
-SETS = {REENTRANCY: ("reentrancy-aggregated", "reentrancy-scenarios"), TIMESTAMP: ("messi-snippets",)}
-CLASSES = {REENTRANCY: "reentrancy", TIMESTAMP: "timestamp"}
+SNIPPETS = "messi-snippets"
+SETS = {
+    REENTRANCY: ("reentrancy-aggregated", "reentrancy-scenarios"),
+    TIMESTAMP: (SNIPPETS,),
+    OVERFLOW: ("cgt", SNIPPETS),
+    LOCKED_ETHER: ("cgt",),
+}
+CLASSES = {REENTRANCY: "reentrancy", TIMESTAMP: "timestamp", OVERFLOW: "overflow", LOCKED_ETHER: "locked-ether"}
 HIDDEN_FUNCTION = re.compile(r"(function\s+\w+\s*\([^)]*\)[^{;]*?)\b(?:internal|private)\b")
 
 
@@ -40,7 +46,7 @@ def exposed(case_list: list[Case]) -> list[Case]:
     units = {
         case.id: solc.Unit(HIDDEN_FUNCTION.sub(r"\1public", case.source), solc.Settings("0.4.26", "plain"))
         for case in case_list
-        if HIDDEN_FUNCTION.search(case.source)
+        if case.id.startswith(SNIPPETS) and HIDDEN_FUNCTION.search(case.source)
     }
     solc.compile_all(units.values())
 

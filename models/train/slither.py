@@ -8,14 +8,15 @@ import tempfile
 from pathlib import Path
 
 from . import solc
-from .places import REENTRANCY, TIMESTAMP, TOOLS, WORK
+from .places import LOCKED_ETHER, REENTRANCY, TIMESTAMP, TOOLS, WORK
 
 DETECTORS = {
     REENTRANCY: ("reentrancy-eth", "reentrancy-no-eth", "reentrancy-balance"),
     TIMESTAMP: ("weak-prng", "incorrect-equality"),
+    LOCKED_ETHER: ("locked-ether",),
 }
 """Its high and medium detectors that are like our rules."""
-TEXTBOOK_DETECTORS = DETECTORS | {TIMESTAMP: (*DETECTORS[TIMESTAMP], "timestamp")}
+TEXTBOOK_DETECTORS = {REENTRANCY: DETECTORS[REENTRANCY], TIMESTAMP: (*DETECTORS[TIMESTAMP], "timestamp")}
 COMPILERS = {"0.4": "0.4.26", "0.5": "0.5.17", "0.6": "0.6.12", "0.7": "0.7.6", "0.8": "0.8.24"}
 
 
@@ -32,7 +33,8 @@ def flagged_contracts(source: str, pragma: str | None, detectors: tuple[str, ...
     if not report.get("success"):
         return None
     findings = report["results"].get("detectors", [])
-    return {finding["elements"][0]["type_specific_fields"]["parent"]["name"] for finding in findings}
+    firsts = [finding["elements"][0] for finding in findings]
+    return {(it if it["type"] == "contract" else it["type_specific_fields"]["parent"])["name"] for it in firsts}
 
 
 def _run(source: str, settings: solc.Settings, detectors: tuple[str, ...]) -> str:

@@ -19,11 +19,16 @@ const TRANSFERS: [(u32, Option<usize>, usize); 11] = [
     (0xa144_8194, None, 0),    // safeMint(address,uint256)
 ];
 
+/// The first so many of `TRANSFERS` have an amount after the recipient.
+const FUNGIBLE: usize = 6;
+
 #[derive(Clone, Copy)]
 pub struct Transfer<'a> {
     /// `None` for the contract itself.
     pub from: Option<Value<'a>>,
     pub to: Value<'a>,
+    /// `None` for a transfer that may name a token by its id.
+    pub amount: Option<Value<'a>>,
 }
 
 pub fn is_self(address: Value) -> bool {
@@ -31,10 +36,12 @@ pub fn is_self(address: Value) -> bool {
 }
 
 pub fn token_transfer(call: Call<'_>) -> Option<Transfer<'_>> {
-    let &(_, from, to) =
+    let &(selector, from, to) =
         TRANSFERS.iter().find(|(selector, ..)| call.selector() == Some(*selector) && !call.is_static())?;
     let from = from.and_then(|index| call.arguments().nth(index)).filter(|&from| !is_self(from));
-    Some(Transfer { from, to: call.arguments().nth(to)? })
+    let is_fungible = TRANSFERS[..FUNGIBLE].iter().any(|it| it.0 == selector);
+    let amount = call.arguments().nth(to + 1).filter(|_| is_fungible);
+    Some(Transfer { from, to: call.arguments().nth(to)?, amount })
 }
 
 /// Whether the call takes ether or tokens out of the contract.

@@ -27,23 +27,31 @@ fn with_c_plugin(define: &str) -> Project {
     folder
 }
 
-#[test]
-fn the_graph_detector_finds_the_same_linked_in_and_loaded() {
+/// Builds a detector's `cdylib`, and gives its path.
+pub fn built_library(package: &str) -> String {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(repository("")).args(["build", "--package", "evmgate-graph-plugin", "--message-format", "json"]);
+    // With the whole workspace chosen, features are as in the test build, and nothing is compiled again.
+    cargo.current_dir(repository("")).args(["build", "--workspace", "--lib", "--tests", "--message-format", "json"]);
     let messages = Outcome::of(&mut cargo, "").exits(0).stdout;
-    let built: serde_json::Value =
-        serde_json::from_str(messages.lines().rfind(|line| line.contains("\"cdylib\"")).unwrap()).unwrap();
-    let library = built["filenames"][0].as_str().unwrap();
+    let name = package.replace('-', "_");
+    let mut built = messages.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let library = built.find(|it| it["target"]["name"] == *name && it["profile"]["test"] == false).unwrap();
+    library["filenames"][0].as_str().unwrap().to_owned()
+}
 
+#[test]
+fn the_learned_detectors_find_the_same_linked_in_and_loaded() {
+    let [graph, bilstm] = ["evmgate-graph-plugin", "evmgate-bilstm-plugin"].map(built_library);
     let project = Project::foundry(Mode::Optimized, "");
-    for file in ["Reentrancy.sol", "Timestamp.sol", "Loops.sol"] {
+    for file in ["Reentrancy.sol", "Timestamp.sol", "Loops.sol", "Overflow.sol", "LockedEther.sol"] {
         project.write(&format!("src/{file}"), fixture(&format!("rules/{file}")));
     }
     let linked = project.check(&["--min-level", "note"]).exits(1);
     assert!(linked.places().len() > 20);
     // A loaded detector takes the place of the built-in one with its name.
-    assert_eq!(project.check(&["--min-level", "note", "--plugin", library]).exits(1).stdout, linked.stdout);
+    for libraries in [&["--plugin", &graph, "--plugin", &bilstm][..], &["--plugin", &bilstm]] {
+        assert_eq!(project.check(&[&["--min-level", "note"], libraries].concat()).exits(1).stdout, linked.stdout);
+    }
 }
 
 #[test]

@@ -57,6 +57,7 @@ fn models(rule: RuleKind) -> [(&'static str, &'static [u8]); 2] {
         RuleKind::Reentrancy => pair!("reentrancy"),
         RuleKind::Timestamp => pair!("timestamp-dependence"),
         RuleKind::Loop => pair!("infinite-loop"),
+        RuleKind::Overflow | RuleKind::LockedEther => unreachable!("these rules have no graphs"),
     }
 }
 

@@ -7,7 +7,7 @@ use evmgate_plugin_api::{Details, Error, Finding, Host, Level};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
-use crate::Site;
+use crate::{RuleKind, Site};
 
 /// Calibrated probabilities.
 #[derive(Clone, Copy, Serialize)]
@@ -69,6 +69,7 @@ impl Site<'_> {
                 facts: facts.or(Some(Level::Note)),
                 certainty: judgement.certainty,
                 is_dismissed: judgement.level.is_none(),
+                is_whole_contract: rule == RuleKind::LockedEther,
                 ..Details::default()
             },
         );

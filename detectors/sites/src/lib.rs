@@ -4,7 +4,9 @@
 mod features;
 mod graph;
 mod judgement;
+mod locked_ether;
 mod loops;
+mod overflow;
 mod reentrancy;
 mod rules;
 mod timestamp;
@@ -35,6 +37,8 @@ pub fn find<'a>(contract: &Contract<'a>, rules: &[RuleKind]) -> Vec<Site<'a>> {
         RuleKind::Reentrancy => reentrancy::sites(contract),
         RuleKind::Timestamp => timestamp::sites(contract),
         RuleKind::Loop => loops::sites(contract),
+        RuleKind::Overflow => overflow::sites(contract),
+        RuleKind::LockedEther => locked_ether::sites(contract),
     };
     rules.iter().flat_map(of_rule).collect()
 }

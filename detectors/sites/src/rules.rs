@@ -7,6 +7,8 @@ pub enum RuleKind {
     Reentrancy,
     Timestamp,
     Loop,
+    Overflow,
+    LockedEther,
 }
 
 impl RuleKind {
@@ -41,6 +43,16 @@ impl RuleKind {
                 "infinite-loop",
                 "Some input makes a loop or a recursion repeat without progress",
                 "make every pass move toward an exit, and reject the inputs for which it cannot"
+            ),
+            Self::Overflow => rule!(
+                "integer-overflow",
+                "Arithmetic on numbers that a caller picks can wrap",
+                "use checked arithmetic here, or limit the operands before the operation"
+            ),
+            Self::LockedEther => rule!(
+                "locked-ether",
+                "The contract accepts ether and has no way to send it out",
+                "add a way to withdraw the ether, or remove `payable`"
             ),
         }
     }

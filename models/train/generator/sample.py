@@ -20,6 +20,7 @@ class Sample:
     textbook: bool | None
     """`None` where the public data sets would not agree."""
     function: str = ENTRY
+    """Empty where the labels are about the whole contract."""
     can_attack: bool = False
     """Whether it has the functions that Trial.sol calls."""
 

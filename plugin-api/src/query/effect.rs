@@ -56,11 +56,15 @@ impl<'a> Access<'a> {
         self.is_write().then(|| self.function.value(self.record.stored))
     }
 
+    /// Whether the two touch the same bytes of one variable, under whatever keys.
+    pub fn overlaps_field(self, other: Access) -> bool {
+        self.variable_id() == other.variable_id() && self.bytes() & other.bytes() != 0
+    }
+
     /// Whether the two can touch the same bytes. They may be in different functions of one contract.
     pub fn overlaps(self, other: Access) -> bool {
         let distinct = |(a, b): (Value, Value)| a.is_constant() && b.is_constant() && a.id() != b.id();
-        self.variable_id() == other.variable_id()
-            && self.bytes() & other.bytes() != 0
+        self.overlaps_field(other)
             && if self.variable().root == NONE {
                 self.function.id == other.function.id && self.slot().equals(other.slot())
             } else {

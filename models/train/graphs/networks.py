@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from .binary import Graph
+from ..binary import Graph
+from ..learning import HEADS
 
 HIDDEN = 32
-HEADS = ("flaw", "textbook")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The DR-GCN and TMP models and their training."""
