@@ -4,11 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use serde::Deserialize;
 
-use crate::commands::{index, malicious, scan, similar, slices, watch};
+use crate::commands::{baseline, hook, index, init, malicious, scan, similar, slices, watch};
 use crate::finding::Level;
 
-const EXIT_STATUS: &str = "Exit status: 0 passed; 1 a finding at or above --fail-on; 2 the check is not complete.";
+const EXIT_STATUS: &str = "Exit status: 0 passed; 1 a new finding at or above --fail-on; 2 the check is not complete.";
 
 /// A security gate for Solidity projects. With no command, it checks.
 #[derive(Parser)]
@@ -25,6 +26,13 @@ pub enum Command {
     /// Check compiled contracts and report findings
     #[command(after_help = EXIT_STATUS)]
     Check(CheckArgs),
+    /// Accept today's findings, so that only new ones fail
+    Baseline(baseline::BaselineArgs),
+    /// Set up settings, baseline, git hook and GitHub workflow, overwriting nothing
+    Init(init::InitArgs),
+    /// Check each commit before it is made
+    #[command(subcommand)]
+    Hook(hook::HookCommand),
     /// Show lifted code and contract graphs
     Graph(GraphArgs),
     /// List the rules
@@ -46,6 +54,8 @@ pub enum Command {
     Similar(similar::SimilarArgs),
     /// Keep the malicious-contract detector's known code and models
     Malicious(malicious::MaliciousArgs),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Slices(slices::SlicesArgs),
     #[command(hide = true)]
@@ -54,31 +64,56 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct CheckArgs {
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    /// Report only what is new since the merge base with this branch or commit, under that commit's settings and
+    /// baseline
+    #[arg(long, value_name = "REF")]
+    pub base: Option<String>,
+    /// Neither use nor keep the builds that `--base` and the hook store in the git folder
+    #[arg(long)]
+    pub no_cache: bool,
+    /// The report's format
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Write the report to this file. Standard output then gets text, unless that is the report's format
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Also write a report of this format to this file (repeatable)
+    #[arg(long = "report", value_name = "FORMAT=FILE", value_parser = format_and_file)]
+    pub reports: Vec<(Format, PathBuf)>,
+    /// Exit with 1 on a new finding of this level or a higher one [default: error]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub fail_on: Option<FailOn>,
+    /// Leave out findings below this level, unless they fail the check [default: warning]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub min_level: Option<Level>,
+    /// List what was accepted, checked and skipped, and the source files that reach no checked bytecode
+    #[arg(long, short)]
+    pub verbose: bool,
+}
+
+fn format_and_file(text: &str) -> Result<(Format, PathBuf), String> {
+    let (format, file) =
+        text.split_once('=').filter(|it| !it.1.is_empty()).ok_or("write it as in `sarif=gate.sarif`")?;
+    Ok((Format::from_str(format, true)?, file.into()))
+}
+
+#[derive(Args)]
+pub struct ScopeArgs {
     /// A Foundry or Hardhat project, a folder of them, a source file or folder in one, an artifact, a file of hex
     /// bytecode, a folder of such files, or `-` for standard input [default: the project around the current folder]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The report's format
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    pub format: Format,
-    /// Write the report to this file instead of standard output
-    #[arg(long, short, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// Exit with 1 on a finding of this level or a higher one
-    #[arg(long, value_enum, value_name = "LEVEL", default_value_t = FailOn::Error)]
-    pub fail_on: FailOn,
-    /// Leave out findings below this level, unless they fail the check
-    #[arg(long, value_enum, value_name = "LEVEL", default_value_t = Level::Warning)]
-    pub min_level: Level,
+    /// The file of accepted findings [default: the nearest .evmgate-baseline.json]
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
     /// Run only this detector (repeatable)
     #[arg(long = "detector", value_name = "NAME")]
     pub detectors: Vec<String>,
     /// Report only this rule (repeatable)
     #[arg(long = "rule", value_name = "ID")]
     pub rules: Vec<String>,
-    /// List what was checked, what was skipped, and the source files that reach no checked bytecode
-    #[arg(long, short)]
-    pub verbose: bool,
     #[command(flatten)]
     pub input: InputArgs,
     #[command(flatten)]
@@ -136,6 +171,11 @@ pub enum Format {
     Text,
     Json,
     Sarif,
+    /// Annotations, as GitHub Actions commands
+    Github,
+    Markdown,
+    /// GitLab Code Quality
+    Gitlab,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -156,7 +196,8 @@ pub enum Part {
     Scores,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum FailOn {
     Error,
     Warning,

@@ -1,35 +1,56 @@
 //! From command-line paths to lifted contracts.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 use evmgate_evm::{Bytecode, Input, Lifted};
-use evmgate_project::{Code, Contract, Discovery, Options, Problem, normalize};
+use evmgate_project::{
+    Code, Contract, Discovery, Found, Options, Problem, Request, Selection, load_loose, load_project, locate,
+};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::InputArgs;
+use crate::output;
 use crate::paths::Paths;
-use crate::{output, settings};
+use crate::policy::{Policies, Tree, named_on_disk};
 
+/// For commands that need the contracts and no verdict.
 pub fn discover(inputs: &[PathBuf], args: &InputArgs, paths: &Paths) -> Result<Discovery> {
-    let config = args.config.as_ref().map(|config| normalize(&paths.current.join(config)));
-    let selection = settings::load(config.as_deref(), &paths.start, &paths.root)?;
-    let spinner =
-        ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} building ({elapsed})")?);
-    let on_build = |command: &str, folder: &Path| {
-        spinner.suspend(|| {
-            output::say(&format!("Running `{command}` in {}", output::one_line(&paths.for_reader(folder))))
-        });
+    let found = locate(inputs, &paths.current);
+    let policies = Policies::load(&found, Tree::Disk, &named_on_disk(args.config.as_deref(), paths), &None, paths)?;
+    Ok(load_from_disk(&found, &policies, !args.no_build, paths))
+}
+
+pub fn load_from_disk(found: &Found, policies: &Policies, may_build: bool, paths: &Paths) -> Discovery {
+    load(found, |request| {
+        let place = may_build.then(|| paths.for_reader(&request.root));
+        load_one(request, &policies.of(&request.root).settings.selection, place.as_deref())
+    })
+}
+
+pub fn load(found: &Found, project: impl FnMut(&Request) -> Discovery) -> Discovery {
+    let mut discovery = Discovery { problems: found.problems.clone(), ..Discovery::default() };
+    found.projects.iter().map(project).for_each(|project| discovery.append(project));
+    discovery.append(load_loose(&found.loose));
+    discovery
+}
+
+/// Builds the project, if that is needed and `build_in` says what to call the place.
+pub fn load_one(request: &Request, selection: &Selection, build_in: Option<&str>) -> Discovery {
+    let style = ProgressStyle::with_template("{spinner} building ({elapsed})");
+    let spinner = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+    let on_build = |command: &str| {
+        let place = output::one_line(build_in.unwrap_or_default());
+        spinner.suspend(|| output::say(&format!("Running `{command}` in {place}")));
         if std::io::stderr().is_terminal() {
             spinner.enable_steady_tick(Duration::from_millis(120));
         }
     };
-    let options = Options { build: !args.no_build, selection: &selection, on_build: &on_build };
-    let discovery = evmgate_project::discover(inputs, &paths.current, &options);
+    let discovery = load_project(request, &Options { build: build_in.is_some(), selection, on_build: &on_build });
     spinner.finish_and_clear();
-    Ok(discovery)
+    discovery
 }
 
 pub fn report_problems(problems: &[Problem], paths: &Paths) {

@@ -3,21 +3,25 @@
 mod analysis;
 mod args;
 mod commands;
-mod data;
+mod detect;
 mod finding;
+mod gate;
+mod git;
+mod hook;
 mod host;
 mod inputs;
 mod listing;
 mod output;
 mod paths;
 mod places;
+mod policy;
 mod report;
-mod settings;
 mod threads;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use evmgate_project::Problem;
 
 use crate::args::{Cli, Command};
 
@@ -35,6 +39,10 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let run = || match cli.command.unwrap_or(Command::Check(cli.check)) {
         Command::Check(args) => commands::check::run(&args),
+        Command::Baseline(args) => commands::baseline::run(&args),
+        Command::Init(args) => commands::init::run(&args),
+        Command::Hook(command) => commands::hook::run(command),
+        Command::Completions { shell } => commands::completions::run(shell),
         Command::Graph(args) => commands::graph::run(&args),
         Command::Rules(args) => commands::rules::list(&args),
         Command::Explain { rule, plugins } => commands::rules::explain(&rule, &plugins),
@@ -48,7 +56,8 @@ fn main() -> ExitCode {
     };
     // A panic has printed its message; CI must still see an incomplete check.
     let status = std::panic::catch_unwind(run).unwrap_or(Ok(Status::Incomplete)).unwrap_or_else(|error| {
-        output::complain(&format!("{error:#}"), "");
+        let help = error.downcast_ref::<Problem>().map_or("", |problem| &problem.help);
+        output::complain(&format!("{error:#}"), help);
         Status::Incomplete
     });
     ExitCode::from(status as u8)

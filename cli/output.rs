@@ -73,6 +73,13 @@ pub fn complain(message: &str, help: &str) {
     say(&Renderer::styled().render(&[group]));
 }
 
+/// A suggestion of the known name that is nearest to a wrong one, if any is near.
+pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&wrong.to_lowercase(), name), name));
+    let (_, nearest) = scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(format!("did you mean `{nearest}`?"))
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
     let plural = match noun.strip_suffix('y') {
         _ if count == 1 => noun.to_owned(),

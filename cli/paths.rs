@@ -30,6 +30,10 @@ impl Paths {
         Ok(Self { current, start, root })
     }
 
+    pub fn absolute(&self, path: &Path) -> PathBuf {
+        normalize(&self.current.join(path))
+    }
+
     /// For a person: from the current folder, where that is near.
     pub fn for_reader(&self, path: &Path) -> String {
         if self.current.starts_with(&self.root) || path.starts_with(&self.current) {
@@ -45,7 +49,8 @@ impl Paths {
     }
 }
 
-fn relative(path: &Path, base: &Path) -> String {
+/// With forward slashes.
+pub fn relative(path: &Path, base: &Path) -> String {
     let Some((up, rest)) =
         base.ancestors().enumerate().find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)))
     else {

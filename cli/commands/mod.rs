@@ -1,8 +1,12 @@
 //! One module for each command.
 
+pub mod baseline;
 pub mod check;
+pub mod completions;
 pub mod graph;
+pub mod hook;
 pub mod index;
+pub mod init;
 pub mod malicious;
 pub mod rules;
 pub mod scan;

@@ -21,7 +21,7 @@ pub fn catalogue(detectors: &[Description]) -> Vec<Rule> {
     rules
 }
 
-fn detectors(args: &PluginArgs) -> Result<Vec<Description>> {
+pub fn detectors(args: &PluginArgs) -> Result<Vec<Description>> {
     let mut detectors: Vec<Description> = Vec::new();
     for library in &args.libraries {
         let library = std::path::absolute(library)?;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::Report;
 use crate::finding::{Finding, Place};
+use crate::gate::Accepted;
 use crate::output;
 
 /// Changes only when a key is removed or changes its meaning.
@@ -12,10 +13,17 @@ const FORMAT_VERSION: u32 = 1;
 
 pub fn json(report: &Report) -> Result<String> {
     let (discovery, path) = (report.discovery, |path| report.paths.for_report(path));
+    let changes = report.changes;
+    let accepted =
+        |it: &Accepted| json!({"by": it.by.name(), "reason": it.reason, "finding": finding(report, &it.finding)});
     let document = json!({
         "version": FORMAT_VERSION,
         "complete": discovery.problems.is_empty(),
         "findings": report.findings.iter().map(|it| finding(report, it)).collect::<Value>(),
+        "base": changes.base,
+        "accepted": changes.accepted.iter().map(accepted).collect::<Value>(),
+        "fixed": changes.fixed.iter().map(|it| json!({"rule": it.rule, "path": path(&it.path), "contract": it.contract, "function": it.function})).collect::<Value>(),
+        "notices": report.notices().iter().map(|it| json!({"kind": it.kind, "path": report.paths.for_report(&it.path), "line": (it.line > 0).then_some(it.line), "message": it.message})).collect::<Value>(),
         "problems": discovery.problems.iter().map(|it| json!({"path": path(&it.path), "cause": it.cause, "help": it.help})).collect::<Value>(),
         "checked": report.checked().iter().map(|(file, name)| json!({"path": path(file), "contract": name})).collect::<Value>(),
         "skipped": discovery.skipped.iter().map(|it| json!({"path": path(&it.path), "contract": it.name, "reason": it.reason})).collect::<Value>(),

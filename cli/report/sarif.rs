@@ -24,15 +24,23 @@ const MOST_STEPS: usize = 100;
 
 pub fn sarif(report: &Report) -> Result<String> {
     let problems = &report.discovery.problems;
-    let notifications = problems.iter().map(|problem| {
-        let text = format!("{}: {}\nhelp: {}", report.paths.for_report(&problem.path), problem.cause, problem.help);
-        let file = PhysicalLocation::builder().artifact_location(artifact(report, &problem.path)).build();
+    let notification = |level: &str, path: &Path, text: String| {
+        let file = PhysicalLocation::builder().artifact_location(artifact(report, path)).build();
         Notification::builder()
-            .level("error")
+            .level(level)
             .message(message(&text))
             .locations([Location::builder().physical_location(file).build()])
             .build()
-    });
+    };
+    let name = |path: &Path| report.paths.for_report(path);
+    let errors = problems
+        .iter()
+        .map(|it| notification("error", &it.path, format!("{}: {}\nhelp: {}", name(&it.path), it.cause, it.help)));
+    let warnings = report
+        .notices()
+        .into_iter()
+        .map(|it| notification("warning", &it.path, format!("{}: {}", it.position(name(&it.path)), it.message)));
+    let notifications = errors.chain(warnings);
     let invocation = Invocation::builder()
         .execution_successful(problems.is_empty())
         .tool_execution_notifications(notifications.collect::<Vec<_>>());

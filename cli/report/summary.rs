@@ -5,13 +5,20 @@ use std::path::Path;
 
 use super::Report;
 use crate::finding::Level;
+use crate::gate::{Accepted, short};
 use crate::output::{counted, one_line};
 
 pub fn summary(report: &Report, verbose: bool) -> String {
-    let (discovery, checked) = (report.discovery, report.checked());
+    let (discovery, changes, checked) = (report.discovery, report.changes, report.checked());
     let mut lines = Vec::new();
     if verbose {
         let named = |path: &Path, name: &str| one_line(format!("{} {name}", report.paths.for_reader(path)).trim_end());
+        lines.extend(changes.accepted.iter().map(|Accepted { finding, by, reason }| {
+            let place =
+                format!("{}:{}", report.paths.for_reader(report.path(finding.site)), report.region(finding.site).line);
+            let separator = if reason.is_empty() { "" } else { ": " };
+            one_line(&format!("accepted   {place} {} ({}{separator}{reason})", finding.rule, by.phrase()))
+        }));
         lines.extend(checked.iter().map(|(path, name)| format!("checked    {}", named(path, name))));
         lines.extend(
             discovery.skipped.iter().map(|it| format!("skipped    {} ({})", named(&it.path, &it.name), it.reason)),
@@ -21,10 +28,27 @@ pub fn summary(report: &Report, verbose: bool) -> String {
     let count = |level: Level| report.findings.iter().filter(|finding| finding.level == level).count();
     let levels = [Level::Error, Level::Warning, Level::Note].into_iter().filter(|&level| count(level) > 0);
     let found = levels.map(|level| counted(count(level), level.name())).collect::<Vec<_>>().join(", ");
-    let found = if found.is_empty() { "no findings" } else { &found };
+    let is_gated = changes.base.is_some() || !changes.accepted.is_empty();
+    let found = match (found.is_empty(), is_gated) {
+        (true, true) => "no new findings".to_owned(),
+        (true, false) => "no findings".to_owned(),
+        (false, true) => format!("{found} new"),
+        (false, false) => found,
+    };
     let hidden =
         if report.hidden == 0 { String::new() } else { format!(" ({} more with `--min-level note`)", report.hidden) };
-    lines.push(format!("Checked {}: {found}{hidden}.", counted(checked.len(), "contract")));
+    let base = changes.base.as_ref().map(|base| format!(" against {}", short(base))).unwrap_or_default();
+    lines.push(format!("Checked {}{base}: {found}{hidden}.", counted(checked.len(), "contract")));
+    let mut accepted = BTreeMap::new();
+    changes.accepted.iter().for_each(|it| *accepted.entry(it.by).or_insert(0) += 1);
+    if !accepted.is_empty() {
+        let counts: Vec<_> = accepted.iter().map(|(by, count)| format!("{count} {}", by.phrase())).collect();
+        lines.push(format!("Accepted: {}.", counts.join(", ")));
+    }
+    if !changes.fixed.is_empty() {
+        let hint = if changes.can_prune { "; `evmgate baseline --prune` drops them from the baseline" } else { "" };
+        lines.push(format!("Fixed: {}{hint}.", counted(changes.fixed.len(), "finding")));
+    }
 
     let mut reasons: BTreeMap<&str, usize> = BTreeMap::new();
     discovery.skipped.iter().for_each(|skipped| *reasons.entry(&skipped.reason).or_default() += 1);

@@ -12,6 +12,17 @@ pub fn text(report: &Report) -> String {
     let rendered =
         report.findings.iter().map(|finding| Renderer::styled().render(&[diagnostic(report, finding)]) + "\n\n");
     let mut text: String = rendered.collect();
+    for notice in report.notices() {
+        let position = notice.position(report.paths.for_reader(&notice.path));
+        let title = annotate_snippets::Level::WARNING.primary_title(one_line(&notice.message)).id(notice.kind);
+        text += &Renderer::styled().render(&[Group::with_title(title).element(Origin::path(one_line(&position)))]);
+        text += "\n\n";
+    }
+    for record in &report.changes.fixed {
+        let file = report.paths.for_reader(&record.path);
+        text += &one_line(&format!("fixed: {} in {} ({file})", record.rule, record.name()));
+        text.push('\n');
+    }
     for problem in &report.discovery.problems {
         let cause = problem.cause.lines().next().unwrap_or_default().trim_end_matches(':');
         text += &one_line(&format!("not checked: {}: {cause}", report.paths.for_reader(&problem.path)));

@@ -17,6 +17,10 @@ pub fn run(toolchain: &dyn Toolchain, options: &Options) -> Result<(), Failure> 
     let (root, name) = (&toolchain.layout().root, toolchain.build_command_name());
     let mut command = toolchain.build_command().map_err(Failure::ToolMissing)?;
     command.current_dir(root).env("NO_COLOR", "1").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // In a git hook these name the commit in progress, and would mislead the git that forge runs.
+    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        command.env_remove(name);
+    }
     let cannot_run = |error: std::io::Error| {
         let program = name.split(' ').next().unwrap_or(name);
         let problem = Problem::new(
@@ -27,7 +31,7 @@ pub fn run(toolchain: &dyn Toolchain, options: &Options) -> Result<(), Failure> 
         if error.kind() == ErrorKind::NotFound { Failure::ToolMissing(problem) } else { Failure::Failed(problem) }
     };
     let child = command.spawn().map_err(cannot_run)?;
-    (options.on_build)(name, root);
+    (options.on_build)(name);
     let output = child.wait_with_output().map_err(cannot_run)?;
     if output.status.success() {
         return Ok(());

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use crate::files::has_extension;
+use crate::tokens::{Token, TokenKind, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -28,38 +29,6 @@ pub struct Outline {
     pub has_code: bool,
 }
 
-/// Words and single punctuation bytes with their offsets, without comments and strings.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
-    let (bytes, mut position) = (text.as_bytes(), 0);
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
-    std::iter::from_fn(move || {
-        loop {
-            let (start, rest) = (position, bytes.get(position..).filter(|rest| !rest.is_empty())?);
-            let (length, is_token) = match rest {
-                [b'/', b'/', ..] => (rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')), false),
-                [b'/', b'*', inside @ ..] => {
-                    (inside.windows(2).position(|pair| pair == b"*/").map(|end| end + 4), false)
-                }
-                [quote @ (b'"' | b'\''), inside @ ..] => {
-                    let mut escaped = false;
-                    let closes = |byte: &u8| {
-                        let closes = byte == quote && !escaped;
-                        escaped = *byte == b'\\' && !escaped;
-                        closes
-                    };
-                    (inside.iter().position(closes).map(|end| end + 2), false)
-                }
-                [first, ..] if is_word(first) => (rest.iter().position(|byte| !is_word(byte)), true),
-                _ => (Some(1), matches!(rest[0], b'{' | b'}' | b';')),
-            };
-            position += length.unwrap_or(rest.len());
-            if is_token {
-                return Some((start, &bytes[start..position]));
-            }
-        }
-    })
-}
-
 pub fn outline(path: &Path, text: &str) -> Outline {
     if has_extension(path, &["vy"]) {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -67,29 +36,25 @@ pub fn outline(path: &Path, text: &str) -> Outline {
     }
     let mut outline = Outline::default();
     let (mut depth, mut in_signature) = (0usize, false);
-    let mut previous: [&[u8]; 2] = [b"", b""];
-    for (offset, token) in tokens(text) {
+    let mut previous: [&str; 2] = ["", ""];
+    for Token { offset, text: token, .. } in tokens(text).filter(|token| token.kind != TokenKind::Comment) {
         let kind = match previous {
-            [b"abstract", b"contract"] => Some(Kind::Abstract),
-            [_, b"contract"] => Some(Kind::Contract),
-            [_, b"interface"] => Some(Kind::Interface),
-            [_, b"library"] => Some(Kind::Library),
+            ["abstract", "contract"] => Some(Kind::Abstract),
+            [_, "contract"] => Some(Kind::Contract),
+            [_, "interface"] => Some(Kind::Interface),
+            [_, "library"] => Some(Kind::Library),
             _ => None,
         };
         match (token, kind) {
-            (b"{", _) => {
+            ("{", _) => {
                 outline.has_code |= std::mem::take(&mut in_signature);
                 depth += 1;
             }
-            (b"}", _) => depth = depth.saturating_sub(1),
-            (b";", _) => in_signature = false,
-            (b"function" | b"modifier" | b"constructor" | b"fallback" | b"receive", _) => in_signature = true,
+            ("}", _) => depth = depth.saturating_sub(1),
+            (";", _) => in_signature = false,
+            ("function" | "modifier" | "constructor" | "fallback" | "receive", _) => in_signature = true,
             (name, Some(kind)) if depth == 0 => {
-                outline.declarations.push(Declaration {
-                    kind,
-                    name: String::from_utf8_lossy(name).into_owned(),
-                    offset,
-                });
+                outline.declarations.push(Declaration { kind, name: name.to_owned(), offset });
             }
             _ => {}
         }

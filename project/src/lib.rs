@@ -13,40 +13,27 @@ mod locate;
 mod loose;
 mod model;
 mod scope;
+mod setup;
 mod source_map;
 mod survey;
+mod tokens;
 mod toolchain;
 
-use std::path::{Path, PathBuf};
-
-use crate::files::Files;
-pub use crate::files::normalize;
-use crate::locate::Found;
+pub use crate::files::{normalize, without_bom};
+pub use crate::load::load_project;
+pub use crate::locate::{Found, Request, is_foreign_project, locate};
+pub use crate::loose::load_loose;
 pub use crate::model::{Code, Contract, Discovery, Problem, Skipped, SourceFile};
-pub use crate::scope::Selection;
+pub use crate::scope::{Patterns, Selection};
+pub use crate::setup::{Setup, is_build_input, is_package_list, is_source_file, project_files};
 pub use crate::source_map::{SourceRange, parse_source_map};
+pub use crate::tokens::{Token, TokenKind, tokens};
 pub use crate::toolchain::is_project;
 
 pub struct Options<'a> {
     /// Whether stale or missing artifacts may be rebuilt, which runs the project's own code.
     pub build: bool,
     pub selection: &'a Selection,
-    /// Told of each build before it starts: the command and its folder.
-    pub on_build: &'a (dyn Fn(&str, &Path) + Sync),
-}
-
-/// Loads what the paths name; with none, the project that holds `current_folder`. What cannot be loaded becomes a
-/// [`Problem`] and does not stop the rest.
-pub fn discover(paths: &[PathBuf], current_folder: &Path, options: &Options) -> Discovery {
-    let (files, mut discovery) = (Files::default(), Discovery::default());
-    let Found { projects, loose, problems } = locate::find(paths, current_folder);
-    discovery.problems = problems;
-    for request in &projects {
-        load::load_project(request, options, &files, &mut discovery);
-    }
-    loose::load(&loose, &files, &mut discovery);
-    discovery.files = files.into_list();
-    discovery.problems.sort();
-    discovery.problems.dedup();
-    discovery
+    /// Told of each build's command before it starts.
+    pub on_build: &'a (dyn Fn(&str) + Sync),
 }

@@ -3,20 +3,16 @@
 use crate::build::{self, Failure};
 use crate::files::Files;
 use crate::locate::Request;
+use crate::survey::Surveyor;
 use crate::toolchain::{self, Toolchain};
 use crate::{Discovery, Options, Problem};
 
-use crate::survey::Surveyor;
-
-pub fn load_project(request: &Request, options: &Options, files: &Files, discovery: &mut Discovery) {
-    match load_fresh(request, options, files) {
-        Ok(mut found) => {
-            discovery.contracts.append(&mut found.contracts);
-            discovery.skipped.append(&mut found.skipped);
-            discovery.unreached.append(&mut found.unreached);
-            discovery.problems.append(&mut found.problems);
-        }
-        Err(problem) => discovery.problems.push(problem),
+/// What cannot be loaded becomes a [`Problem`] and does not stop the rest.
+pub fn load_project(request: &Request, options: &Options) -> Discovery {
+    let files = Files::default();
+    match load_fresh(request, options, &files) {
+        Ok(found) => Discovery { files: files.into_list(), ..found },
+        Err(problem) => problem.into(),
     }
 }
 

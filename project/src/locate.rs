@@ -5,13 +5,23 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::files::{has_extension, normalize};
+use crate::scope::TEST_FOLDERS;
 use crate::toolchain::{self, is_project};
-use crate::{Problem, loose};
+use crate::{Problem, is_source_file, loose};
 
 /// Folders that hold other people's projects, or none.
 const FOREIGN: [&str; 4] = ["node_modules", "lib", "dependencies", "target"];
 
+/// Whether a project at this relative path is someone else's, or a test's.
+pub fn is_foreign_project(relative: &Path) -> bool {
+    let is_foreign = |name: &std::ffi::OsStr| {
+        FOREIGN.iter().chain(&TEST_FOLDERS).any(|it| name == *it) || name.as_encoded_bytes().starts_with(b".")
+    };
+    relative.parent().is_some_and(|parent| parent.iter().any(is_foreign))
+}
+
 /// A project, and the parts of it that were asked about.
+#[derive(Clone)]
 pub struct Request {
     pub root: PathBuf,
     /// Source files and folders, or artifacts and folders of them.
@@ -21,6 +31,12 @@ pub struct Request {
 /// A file outside any project's build, and whether it was named rather than found in a folder.
 pub type LooseFile = (PathBuf, bool);
 
+impl Request {
+    pub fn whole(root: &Path) -> Self {
+        Self { root: root.to_owned(), parts: vec![root.to_owned()] }
+    }
+}
+
 #[derive(Default)]
 pub struct Found {
     pub projects: Vec<Request>,
@@ -28,7 +44,8 @@ pub struct Found {
     pub problems: Vec<Problem>,
 }
 
-pub fn find(paths: &[PathBuf], current_folder: &Path) -> Found {
+/// With no paths, the project that holds `current_folder`.
+pub fn locate(paths: &[PathBuf], current_folder: &Path) -> Found {
     let mut found = Found::default();
     if paths.is_empty() {
         found.add(current_folder.ancestors().find(|folder| is_project(folder)).unwrap_or(current_folder));
@@ -78,7 +95,7 @@ impl Found {
         };
         let holder = path.ancestors().find(|folder| is_project(folder));
         let layout = holder.and_then(|root| Some(toolchain::open(root).ok()?.layout().clone()));
-        let is_source = |path: &Path| has_extension(path, &["sol", "vy"]) && path.is_file();
+        let is_source = |path: &Path| is_source_file(path) && path.is_file();
         let is_output = layout.as_ref().is_some_and(|layout| path.starts_with(&layout.artifacts))
             && !has_extension(path, &loose::HEX_EXTENSIONS);
         match holder {

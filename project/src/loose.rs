@@ -48,8 +48,9 @@ pub fn may_hold_code(path: &Path) -> bool {
     has_extension(path, &HEX_EXTENSIONS) || has_extension(path, &["json"]) && read_text(path).map_or(true, is_artifact)
 }
 
-pub fn load(inputs: &[LooseFile], files: &Files, discovery: &mut Discovery) {
-    let loaded: Vec<_> = inputs.par_iter().map(|(path, _)| load_file(path, files)).collect();
+pub fn load_loose(inputs: &[LooseFile]) -> Discovery {
+    let (files, mut discovery) = (Files::default(), Discovery::default());
+    let loaded: Vec<_> = inputs.par_iter().map(|(path, _)| load_file(path, &files)).collect();
     let any_has_code = loaded.iter().any(|contract| matches!(contract, Ok(Some(_))));
     for ((path, is_named), contract) in inputs.iter().zip(loaded) {
         match contract {
@@ -63,6 +64,7 @@ pub fn load(inputs: &[LooseFile], files: &Files, discovery: &mut Discovery) {
             Err(problem) => discovery.problems.push(problem),
         }
     }
+    Discovery { files: files.into_list(), ..discovery }
 }
 
 /// `None` if the code is empty.

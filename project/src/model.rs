@@ -76,11 +76,56 @@ pub struct Problem {
     pub help: String,
 }
 
+impl Discovery {
+    pub fn append(&mut self, mut other: Self) {
+        let offset = self.files.len();
+        for Contract { file, runtime, creation, libraries, .. } in &mut other.contracts {
+            *file += offset;
+            let codes = std::iter::once(runtime).chain(creation).chain(libraries.iter_mut().flatten());
+            codes.flat_map(|code| &mut code.sources).for_each(|(_, file)| *file += offset);
+        }
+        self.contracts.append(&mut other.contracts);
+        self.files.append(&mut other.files);
+        self.skipped.append(&mut other.skipped);
+        self.unreached.append(&mut other.unreached);
+        self.problems.append(&mut other.problems);
+        self.problems.sort();
+        self.problems.dedup();
+    }
+
+    /// Makes what was found under one folder speak of another.
+    pub fn relocate(&mut self, from: &Path, to: &Path) {
+        let paths = (self.files.iter_mut().map(|it| &mut it.path))
+            .chain(self.skipped.iter_mut().map(|it| &mut it.path))
+            .chain(self.problems.iter_mut().map(|it| &mut it.path))
+            .chain(&mut self.unreached);
+        for path in paths {
+            if let Ok(inside) = path.strip_prefix(from) {
+                *path = crate::normalize(&to.join(inside));
+            }
+        }
+    }
+}
+
+impl From<Problem> for Discovery {
+    fn from(problem: Problem) -> Self {
+        Self { problems: vec![problem], ..Self::default() }
+    }
+}
+
 impl Problem {
     pub fn new(path: &Path, cause: impl Display, help: impl Display) -> Self {
         Self { path: path.to_owned(), cause: cause.to_string(), help: help.to_string() }
     }
 }
+
+impl Display for Problem {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}: {}", self.path.display(), self.cause)
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl Skipped {
     pub(crate) fn new(path: &Path, name: &str, reason: &str) -> Self {

@@ -5,39 +5,57 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use walkdir::WalkDir;
 
-use crate::Problem;
 use crate::files::has_extension;
+use crate::{Problem, is_source_file};
 
-const TEST_FOLDERS: [&str; 4] = ["test", "tests", "mock", "mocks"];
+pub const TEST_FOLDERS: [&str; 4] = ["test", "tests", "mock", "mocks"];
+
+/// Globs relative to a folder. One that matches a folder covers all in it.
+#[derive(Clone, Default)]
+pub struct Patterns {
+    base: PathBuf,
+    set: GlobSet,
+}
+
+impl Patterns {
+    pub fn new(base: &Path, patterns: &[impl AsRef<str>]) -> Result<Self, globset::Error> {
+        let mut set = GlobSetBuilder::new();
+        for pattern in patterns {
+            let pattern = pattern.as_ref().trim_start_matches("./").trim_matches('/');
+            set.add(GlobBuilder::new(pattern).literal_separator(true).build()?);
+        }
+        Ok(Self { base: base.to_owned(), set: set.build()? })
+    }
+
+    pub fn matches(&self, path: &Path) -> bool {
+        !self.set.is_empty()
+            && path.strip_prefix(&self.base).is_ok_and(|path| path.ancestors().any(|part| self.set.is_match(part)))
+    }
+}
 
 /// The user's additions to and removals from the files that are checked.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Selection {
-    base: PathBuf,
-    targets: GlobSet,
-    exclude: GlobSet,
+    /// A copy of a folder, and the folder that it stands for.
+    copy: Option<(PathBuf, PathBuf)>,
+    targets: Patterns,
+    exclude: Patterns,
 }
 
 impl Selection {
-    /// Patterns are globs relative to `base`. One that matches a folder covers all in it.
-    pub fn new(base: &Path, targets: &[String], exclude: &[String]) -> Result<Self, globset::Error> {
-        let compile = |patterns: &[String]| {
-            let mut set = GlobSetBuilder::new();
-            for pattern in patterns {
-                set.add(
-                    GlobBuilder::new(pattern.trim_start_matches("./").trim_end_matches('/'))
-                        .literal_separator(true)
-                        .build()?,
-                );
-            }
-            set.build()
-        };
-        Ok(Self { base: base.to_owned(), targets: compile(targets)?, exclude: compile(exclude)? })
+    pub fn new(targets: Patterns, exclude: Patterns) -> Self {
+        Self { copy: None, targets, exclude }
     }
 
-    fn matches(&self, set: &GlobSet, path: &Path) -> bool {
-        !set.is_empty()
-            && path.strip_prefix(&self.base).is_ok_and(|path| path.ancestors().any(|part| set.is_match(part)))
+    /// The same selection, for a copy of a folder.
+    pub fn in_copy(&self, copy: &Path, original: &Path) -> Self {
+        Self { copy: Some((copy.to_owned(), original.to_owned())), ..self.clone() }
+    }
+
+    fn matches(&self, patterns: &Patterns, path: &Path) -> bool {
+        let original =
+            self.copy.as_ref().and_then(|(copy, original)| Some(original.join(path.strip_prefix(copy).ok()?)));
+        patterns.matches(original.as_deref().unwrap_or(path))
     }
 }
 
@@ -91,7 +109,7 @@ impl Layout {
     /// The source files that the project's tool compiles of its own accord, and the chosen targets. Sorted.
     pub fn source_files(&self, selection: &Selection) -> (Vec<PathBuf>, Vec<Problem>) {
         let (mut files, mut problems) = (Vec::new(), Vec::new());
-        let has_targets = !selection.targets.is_empty();
+        let has_targets = !selection.targets.set.is_empty();
         let folders =
             self.sources.iter().chain(&self.tests_and_scripts).chain(self.dependencies.iter().filter(|_| has_targets));
         for folder in folders.filter(|folder| folder.exists()) {
@@ -103,7 +121,7 @@ impl Layout {
             let walk = WalkDir::new(folder).follow_links(true).into_iter();
             for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_foreign(entry.path())) {
                 match entry {
-                    Ok(entry) if entry.file_type().is_file() && has_extension(entry.path(), &["sol", "vy"]) => {
+                    Ok(entry) if entry.file_type().is_file() && is_source_file(entry.path()) => {
                         files.push(entry.into_path())
                     }
                     Ok(_) => {}

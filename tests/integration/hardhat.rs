@@ -7,7 +7,7 @@ const HEADER: &str = "// SPDX-License-Identifier: MIT\npragma solidity ^0.8.0;\n
 const VERSIONS: [u8; 2] = [2, 3];
 
 /// A package in a monorepo, with Hardhat hoisted to the folder above it.
-fn hardhat(version: u8, mode: Mode, paths: &str) -> Project {
+pub fn hardhat(version: u8, mode: Mode, paths: &str) -> Project {
     let project = Project::empty();
     let hoisted = project.root.with_file_name("node_modules");
     std::fs::create_dir(&hoisted).unwrap();

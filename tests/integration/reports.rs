@@ -61,7 +61,7 @@ fn sarif_is_valid_meets_githubs_requirements_and_is_repeatable() {
     }
 
     project.write("out.sarif", "an earlier report");
-    assert_eq!(project.run(&[&args[..], &["--output", "out.sarif", "--jobs", "1"]].concat()).exits(2).stdout, "");
+    project.run(&[&args[..], &["--output", "out.sarif", "--jobs", "1"]].concat()).exits(2).prints("error[reentrancy]");
     assert_eq!(project.read("out.sarif"), outcome.stdout);
 }
 
@@ -70,7 +70,7 @@ fn names_and_source_text_stay_text() {
     let project = Project::foundry(Mode::Plain, "");
     project.write("src/Vault.sol", vault("Vault", true).replace("(bool ok", "/* ##[error]x \u{1b}[31m */ (bool ok"));
     project.write("::error::a\n::warning::##[group]\u{1b}[2J.hex", "xyz");
-    for format in ["text", "json", "sarif"] {
+    for format in ["text", "json", "sarif", "markdown", "gitlab"] {
         let outcome = project
             .run(&[".", "::error::a\n::warning::##[group]\u{1b}[2J.hex", "--format", format, "--verbose"])
             .exits(2);
@@ -85,10 +85,43 @@ fn names_and_source_text_stay_text() {
 }
 
 #[test]
+fn one_run_writes_annotations_a_summary_and_code_quality() {
+    let project = Project::foundry(Mode::Plain, "");
+    project.write("src/a,b %0A <img>|[x](y).sol", vault("Vault", true)).write("src/Twin.sol", vault("Twin", true));
+    let args = ["--format=github", "--report=markdown=out.md", "--report=gitlab=out.json"];
+    let annotations = project.run(&args).exits(1).stdout;
+    let expected = "::error file=src/a%2Cb %250A <img>|[x](y).sol,line=9,endLine=9,col=23,endColumn=57,title=evmgate%3A reentrancy::";
+    assert!(
+        annotations.lines().count() == 2 && annotations.lines().any(|it| it.starts_with(expected)),
+        "{annotations}"
+    );
+    let summary = project.read("out.md");
+    assert!(
+        summary.contains("**2 new, 0 fixed, 0 accepted**") && summary.contains(r"&lt;img&gt;\|\[x\](y).sol:9"),
+        "{summary}"
+    );
+
+    let items = || serde_json::from_str::<Vec<Value>>(&project.read("out.json")).unwrap();
+    let before = items();
+    assert_eq!(before[0]["location"], serde_json::json!({"path": "src/Twin.sol", "lines": {"begin": 9}}));
+    assert_eq!((&before[0]["check_name"], &before[0]["severity"]), (&"reentrancy".into(), &"critical".into()));
+    assert_ne!(before[0]["fingerprint"], before[1]["fingerprint"]);
+    project.write("src/Twin.sol", format!("\n\n{}", vault("Twin", true))).run(&args).exits(1);
+    assert_eq!(items()[0]["fingerprint"], before[0]["fingerprint"]);
+
+    // A run that cannot start leaves no earlier report standing.
+    project.write("evmgate.toml", "nonsense").run(&args).exits(2);
+    assert!(project.read("out.md").contains("not complete") && items()[0]["check_name"] == "not-checked");
+}
+
+#[test]
 fn every_listed_rule_is_explained() {
     let listed = run(&repository(""), &["rules"]).exits(0).stdout;
     let ids: Vec<&str> = listed.lines().skip(1).filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(ids, ["analysis-incomplete", "infinite-loop", "reentrancy", "timestamp-dependence"]);
+    let pages = repository("docs/rules").read_dir().unwrap().map(|page| page.unwrap().path());
+    let mut documented: Vec<String> = pages.map(|page| page.file_stem().unwrap().display().to_string()).collect();
+    documented.sort();
+    assert_eq!(ids, documented);
     for id in ids {
         assert!(run(&repository(""), &["explain", id]).exits(0).stdout.contains("## How to fix"));
     }

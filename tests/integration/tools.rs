@@ -30,14 +30,17 @@ pub fn tool(path: &str) -> PathBuf {
     path
 }
 
-/// A command that finds the installed tools first, and inherits no Foundry settings.
+/// A command that finds the installed tools first, and inherits no Foundry or git settings.
 pub fn command(program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Command {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let path =
         std::env::join_paths([tool("bin"), tool("node22/bin")].into_iter().chain(std::env::split_paths(&inherited)));
     let mut command = Command::new(program);
     command.current_dir(folder).env("PATH", path.unwrap()).env("CI", "true").env("HARDHAT_DISABLE_TELEMETRY", "true");
-    command.env_remove("FOUNDRY_PROFILE").env_remove("CLICOLOR_FORCE");
+    command.env("GIT_CONFIG_GLOBAL", repository("tests/fixtures/gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
+    for name in ["FOUNDRY_PROFILE", "CLICOLOR_FORCE", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GITHUB_BASE_REF"] {
+        command.env_remove(name);
+    }
     command
 }
 
@@ -69,6 +72,17 @@ impl Outcome {
     pub fn says(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
         self
+    }
+
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no `{text}` in:\n{}", self.stdout);
+        self
+    }
+
+    /// How many builds it started.
+    pub fn builds(&self) -> usize {
+        self.stderr.matches("Running `").count()
     }
 
     pub fn json(&self) -> Value {

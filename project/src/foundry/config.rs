@@ -9,12 +9,13 @@ use toml::{Table, Value};
 use crate::Problem;
 use crate::files::{normalize, read_text, without_bom};
 use crate::scope::Layout;
+use crate::toolchain::is_newer;
 
 pub struct Config {
     pub layout: Layout,
     pub cache: PathBuf,
     pub build_info: PathBuf,
-    pub file: PathBuf,
+    file: PathBuf,
     skip: Vec<String>,
 }
 
@@ -35,7 +36,7 @@ impl Config {
         let process =
             std::env::vars_os().filter_map(|(key, value)| key.into_string().ok().zip(value.into_string().ok()));
         let environment: HashMap<String, String> = dotenv.chain(process).collect();
-        let file = root.join(environment.get("FOUNDRY_CONFIG").map_or("foundry.toml", String::as_str));
+        let file = root.join(environment.get("FOUNDRY_CONFIG").map_or(super::CONFIG_FILE, String::as_str));
         let selected = environment.get("FOUNDRY_PROFILE").map_or("default", String::as_str);
 
         let project = read_toml(&file)?;
@@ -88,6 +89,10 @@ impl Config {
             skip: list("skip").unwrap_or_default(),
             file,
         })
+    }
+
+    pub fn is_newer_than_build(&self) -> bool {
+        [&self.file, &self.layout.root.join("remappings.txt")].iter().any(|settings| is_newer(settings, &self.cache))
     }
 
     /// Whether the `skip` setting names the file, by a glob or by part of its name.

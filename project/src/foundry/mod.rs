@@ -11,7 +11,7 @@ use std::sync::Arc;
 use alloy_primitives::keccak256;
 use serde::Deserialize;
 
-use self::config::Config;
+pub use self::config::Config;
 use self::index::{Entry, Index};
 use crate::Problem;
 use crate::artifact::{AbiItem, CodeJson, EvmJson, LibraryName};
@@ -78,8 +78,10 @@ pub struct Foundry {
     builds: PerPath<Result<BTreeMap<String, i32>, Problem>>,
 }
 
+pub const CONFIG_FILE: &str = "foundry.toml";
+
 pub fn is_project(folder: &Path) -> bool {
-    folder.join("foundry.toml").is_file()
+    folder.join(CONFIG_FILE).is_file()
 }
 
 impl Foundry {
@@ -216,7 +218,7 @@ impl Toolchain for Foundry {
     }
 
     fn settings_are_newer(&self) -> bool {
-        [&self.config.file, &self.path("remappings.txt")].iter().any(|settings| is_newer(settings, &self.config.cache))
+        self.config.is_newer_than_build()
     }
 
     fn build_command_name(&self) -> &'static str {

@@ -17,6 +17,9 @@ use crate::files::{PerPath, normalize, parse_json, read_text, without_bom};
 use crate::scope::Layout;
 use crate::toolchain::{Artifact, Toolchain, Unavailable, is_newer};
 
+const CONFIG_EXTENSIONS: [&str; 6] = ["ts", "js", "cjs", "mjs", "cts", "mts"];
+const CACHES: [&str; 2] = ["cache/solidity-files-cache.json", "cache/compile-cache.json"];
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ArtifactJson {
@@ -40,10 +43,12 @@ pub struct Hardhat {
     on_disk: PerPath<Option<String>>,
 }
 
+pub fn config_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    CONFIG_EXTENSIONS.iter().map(|extension| folder.join(format!("hardhat.config.{extension}")))
+}
+
 pub fn config_file(folder: &Path) -> Option<PathBuf> {
-    let names =
-        ["ts", "js", "cjs", "mjs", "cts", "mts"].map(|extension| folder.join(format!("hardhat.config.{extension}")));
-    names.into_iter().find(|path| path.is_file())
+    config_files(folder).find(|path| path.is_file())
 }
 
 /// Node's search, which also finds what a monorepo has hoisted.
@@ -172,8 +177,7 @@ impl Toolchain for Hardhat {
     }
 
     fn settings_are_newer(&self) -> bool {
-        let caches = ["cache/solidity-files-cache.json", "cache/compile-cache.json"];
-        caches.iter().any(|cache| is_newer(&self.config, &self.layout.root.join(cache)))
+        CACHES.iter().any(|cache| is_newer(&self.config, &self.layout.root.join(cache)))
     }
 
     fn build_command_name(&self) -> &'static str {

@@ -1,0 +1,106 @@
+//! The findings of one version of the code, with their identities.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use evmgate_project::{Discovery, Request, is_source_file};
+
+use super::record::{Record, Sources};
+use super::{Scope, Verdict};
+use crate::analysis::INCOMPLETE;
+use crate::commands::rules::catalogue;
+use crate::detect::{self, Detection, Sighting};
+use crate::finding::{self, Finding, Level, Rule};
+use crate::host::Description;
+
+pub struct Examination {
+    pub discovery: Discovery,
+    detectors: Vec<Description>,
+    pub rules: Vec<Rule>,
+    pub records: Vec<Record>,
+    /// For each record, what the detectors reported.
+    pub sightings: Vec<Vec<Sighting>>,
+    /// Each with the index of its record.
+    pub findings: Vec<(Finding, usize)>,
+}
+
+impl Examination {
+    pub fn of(mut discovery: Discovery, scope: &Scope) -> Result<Self> {
+        let Detection { detectors, sightings, problems } =
+            detect::detect(scope.args, &mut discovery, &scope.policies, scope.paths)?;
+        if problems.is_empty() {
+            detect::check_names(scope.args, &scope.policies, &detectors)?;
+        }
+        discovery.append(Discovery { problems, ..Discovery::default() });
+        let files = &discovery.files;
+        let merged = finding::merge(sightings.iter().map(|it| it.finding.clone()).collect(), files);
+
+        let site = |Finding { site, rule, subject, .. }: &Finding| {
+            (&files[site.file].path, site.start, site.end, site.pc, rule.clone(), subject.clone())
+        };
+        let mut sites: BTreeMap<_, (Vec<&Finding>, Vec<Sighting>)> = BTreeMap::new();
+        merged.iter().for_each(|finding| sites.entry(site(finding)).or_default().0.push(finding));
+        for sighting in sightings {
+            sites.entry(site(&sighting.finding)).and_modify(|(_, sightings)| sightings.push(sighting));
+        }
+        let (sources, mut records, mut sightings, mut findings) = (Sources::new(files), vec![], vec![], vec![]);
+        for (merged, seen) in sites.into_values() {
+            findings.extend(merged.iter().map(|&finding| (finding.clone(), records.len())));
+            records.push(sources.record(&merged, &seen));
+            sightings.push(seen);
+        }
+        let rules = catalogue(&detectors).into_iter().filter(|rule| scope.args.chooses(&rule.id)).collect();
+        Ok(Self { discovery, detectors, rules, records, sightings, findings })
+    }
+
+    pub fn finish(self, verdict: Verdict) -> Verdict {
+        Verdict { discovery: self.discovery, rules: self.rules, ..verdict }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.discovery.problems.is_empty()
+    }
+
+    /// The level under the settings; `None` if the rule is off there.
+    pub fn level(&self, finding: &Finding, scope: &Scope) -> Option<Level> {
+        let path = &self.discovery.files[finding.site.file].path;
+        scope.policies.of(path).settings.level(finding, self.rules.iter().find(|it| it.id == finding.rule), path)
+    }
+
+    /// Whether every detector of the rule ran, and ran to its end.
+    pub fn applied(&self, rule: &str, scope: &Scope) -> bool {
+        let mut owners = self.detectors.iter().filter(|it| it.rules.iter().any(|own| own.id == rule)).peekable();
+        self.is_complete()
+            && scope.args.chooses(rule)
+            && (rule == INCOMPLETE || owners.peek().is_some())
+            && owners.all(|detector| detector.is_selected(&scope.args.detectors, &[]))
+    }
+
+    /// Whether a finding in this file, or where this file was, would have been seen.
+    pub fn looked_in(&self, path: &Path, exists: bool, scope: &Scope) -> bool {
+        let Discovery { files, skipped, .. } = &self.discovery;
+        let is_in_project = |request: &Request| request.parts.iter().any(|part| path.starts_with(part));
+        let is_whole = |request: &Request| request.parts.contains(&request.root) && path.starts_with(&request.root);
+        let projects = || scope.found.projects.iter();
+        let is_skipped = || skipped.iter().any(|it| it.name.is_empty() && path.starts_with(&it.path));
+        match (is_source_file(path), exists) {
+            (true, true) => projects().any(is_in_project) && !is_skipped(),
+            // It may have moved to a part of its project that was not asked about.
+            (true, false) => {
+                !is_skipped()
+                    && (projects().any(is_whole)
+                        || scope.is_named(path) && !projects().any(|it| path.starts_with(&it.root)))
+            }
+            (false, true) => files.iter().any(|file| file.path == path),
+            (false, false) => !scope.found.loose.is_empty() && scope.is_named(path),
+        }
+    }
+
+    /// Whether this run would have seen an earlier finding, were it still there.
+    pub fn looked_for(&self, record: &Record, exists: bool, scope: &Scope) -> bool {
+        self.applied(&record.rule, scope)
+            && record.plugins.iter().all(|plugin| self.detectors.iter().any(|it| it.name == *plugin))
+            && self.looked_in(&record.path, exists, scope)
+    }
+}

@@ -1,0 +1,95 @@
+//! Decides which findings are new: against a baseline, against earlier commits, and after the comments that set some
+//! aside.
+
+mod accept;
+mod baseline;
+mod cache;
+mod change;
+mod comments;
+mod departures;
+mod earlier;
+mod examination;
+mod ignores;
+mod judge;
+mod matching;
+mod outline;
+mod record;
+mod staged;
+mod updates;
+mod verdict;
+mod workshop;
+
+use std::path::Path;
+
+use anyhow::Result;
+use evmgate_project::{Discovery, Found, Problem, locate};
+
+pub use self::accept::accept;
+use self::baseline::Baseline;
+pub use self::change::check_since;
+pub use self::earlier::short;
+use self::examination::Examination;
+use self::matching::Today;
+pub use self::staged::check_staged;
+pub use self::verdict::{Accepted, AcceptedBy, Changes, Notice, Verdict};
+use crate::args::{CheckArgs, ScopeArgs};
+use crate::commands::rules;
+use crate::paths::Paths;
+use crate::policy::{Named, Policies, Tree, named_on_disk};
+use crate::{detect, inputs};
+
+/// What is to be checked, and under which policy.
+struct Scope<'a> {
+    args: &'a ScopeArgs,
+    paths: &'a Paths,
+    found: Found,
+    policies: Policies,
+    baselines: Vec<Baseline>,
+}
+
+impl<'a> Scope<'a> {
+    /// Bad settings, names and baselines are refused here, before anything is built.
+    fn new(
+        args: &'a ScopeArgs,
+        paths: &'a Paths,
+        found: Found,
+        tree: Tree,
+        [config, baseline]: [Named; 2],
+    ) -> Result<Self> {
+        let policies = Policies::load(&found, tree, &config, &baseline, paths)?;
+        let baselines = Baseline::load_all(&policies, tree, &baseline, paths)?;
+        // A plugin that cannot be loaded is reported with the other results.
+        let has_names = args.plugins.libraries.is_empty() || !args.rules.is_empty() || !args.detectors.is_empty();
+        if let Some(Ok(detectors)) = has_names.then(|| rules::detectors(&args.plugins)) {
+            detect::check_names(args, &policies, &detectors)?;
+        }
+        Ok(Self { args, paths, found, policies, baselines })
+    }
+
+    fn on_disk(args: &'a ScopeArgs, paths: &'a Paths) -> Result<Self> {
+        let named = [&args.input.config, &args.baseline].map(|path| named_on_disk(path.as_deref(), paths));
+        Self::new(args, paths, locate(&args.paths, &paths.current), Tree::Disk, named)
+    }
+
+    /// Whether the path is, or is in, one that the command line names, or with none, the current folder.
+    fn is_named(&self, path: &Path) -> bool {
+        path.starts_with(&self.paths.start)
+            || self.args.paths.iter().any(|it| path.starts_with(self.paths.absolute(it)))
+    }
+
+    fn load_from_disk(&self) -> Discovery {
+        inputs::load_from_disk(&self.found, &self.policies, !self.args.input.no_build, self.paths)
+    }
+}
+
+/// Checks the work tree against the baseline.
+pub fn check(args: &CheckArgs, paths: &Paths) -> Result<Verdict> {
+    let scope = Scope::on_disk(&args.scope, paths)?;
+    if let Some(absent) = scope.baselines.iter().find(|it| !it.exists && args.scope.baseline.is_some()) {
+        let help = "check the path, or create it with `evmgate baseline --baseline FILE`";
+        return Err(Problem::new(&absent.path, "there is no such baseline", help).into());
+    }
+    let examination = Examination::of(scope.load_from_disk(), &scope)?;
+    let verdict = judge::judge(args, &scope, &examination, &Today::new(Tree::Disk), None);
+    Ok(examination.finish(verdict))
+}

@@ -1,0 +1,111 @@
+//! Checks what is staged against `HEAD`, under the staged policy.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use evmgate_project::{Found, Request, is_build_input, is_project};
+
+use super::change::{conclude, named};
+use super::earlier::{Earlier, Version};
+use super::examination::Examination;
+use super::judge::judge;
+use super::matching::Today;
+use super::workshop::Workshop;
+use super::{Scope, Verdict};
+use crate::args::CheckArgs;
+use crate::git::{Repository, Snapshot};
+use crate::inputs;
+use crate::paths::Paths;
+use crate::policy::{Tree, is_policy_file};
+
+/// The names by which another project can import from this one.
+fn names(project: &Path, staged: &Snapshot) -> Vec<String> {
+    let package: Option<serde_json::Value> = serde_json::from_str(&staged.text(&project.join("package.json"))).ok();
+    let package = package.and_then(|package| Some(package["name"].as_str()?.to_owned()));
+    let folder = project.file_name().map(|name| name.to_string_lossy());
+    package.into_iter().chain(folder.into_iter().flat_map(|name| [format!("/{name}"), format!("{name}/")])).collect()
+}
+
+/// The projects that hold a changed file, and those that may use it.
+fn affected(
+    repository: &Repository,
+    staged: &Snapshot,
+    all: &BTreeSet<PathBuf>,
+    changed: &[PathBuf],
+) -> BTreeSet<PathBuf> {
+    let holder = |path: &Path| path.ancestors().find(|folder| all.contains(*folder)).map(Path::to_owned);
+    let mut affected = BTreeSet::new();
+    let mut pending: Vec<PathBuf> = changed.to_vec();
+    while let Some(path) = pending.pop().filter(|_| affected.len() < all.len()) {
+        // A file outside all projects, such as a shared library or lock file, may matter to any.
+        let Some(project) = holder(&path) else { return all.clone() };
+        if affected.insert(project.clone()) && all.len() > 1 {
+            pending.extend(
+                all.iter().filter(|inner| inner.starts_with(&project) && path.parent() == Some(&project)).cloned(),
+            );
+            pending.extend(repository.staged_mentions(&names(&project, staged)).iter().filter_map(|path| holder(path)));
+        }
+    }
+    affected
+}
+
+/// `None` if nothing that is staged concerns a project. Files in `args` that have no staged change ask for a check of
+/// their projects against the baseline alone, as `pre-commit run --all-files` means it.
+pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdict>> {
+    let repository = Repository::open(&paths.root)?;
+    let base = args.base.as_ref().map(|name| repository.merge_base(name)).transpose()?;
+    let changes = repository.staged_changes(base.as_deref())?;
+    let mut unchanged: Vec<PathBuf> = args.scope.paths.drain(..).map(|path| paths.absolute(&path)).collect();
+    unchanged.retain(|path| base.is_none() && changes.iter().all(|(changed, _)| changed != path));
+    let matters = |(path, is_special): &(PathBuf, bool)| *is_special || is_build_input(path) || is_policy_file(path);
+    let changed: Vec<PathBuf> = changes.into_iter().filter(matters).map(|it| it.0).chain(unchanged.clone()).collect();
+    if changed.is_empty() {
+        return Ok(None);
+    }
+
+    let index = Snapshot::of_index(&repository)?;
+    // A project's settings file may be on disk only.
+    let mut projects = index.projects(|folder| index.is_project(folder) || is_project(folder));
+    let staged = index.for_building(&repository, &Vec::from_iter(projects.clone()))?;
+    projects.retain(|root| staged.is_project(root));
+    let projects = affected(&repository, &staged, &projects, &changed);
+    if projects.is_empty() {
+        return Ok(None);
+    }
+    let found = Found { projects: projects.iter().map(|root| Request::whole(root)).collect(), ..Found::default() };
+    args.scope.paths = Vec::from_iter(projects);
+    let args = &*args;
+    let scope = Scope::new(&args.scope, paths, found, Tree::Git(&index), named(args, paths, &repository, &index)?)?;
+
+    let is_source = |path: &PathBuf| is_build_input(path) || staged.submodules.contains_key(path) || path.is_symlink();
+    let is_on_disk =
+        !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
+    let mut workshop = Workshop::new(&repository, &scope, args);
+    let discovery = inputs::load(&scope.found, |request| {
+        let mut found = workshop.current(request, is_on_disk, &staged, "what is staged");
+        // What is staged now is the next commit's `HEAD`.
+        if let Some(slot) = workshop.slot(&staged, &request.root).filter(|_| found.problems.is_empty()) {
+            slot.store(&mut found);
+        }
+        found
+    });
+    let examination = Examination::of(discovery, &scope)?;
+
+    let commits = match base {
+        _ if !unchanged.is_empty() => Vec::new(),
+        Some(base) => vec![base],
+        None => ["HEAD", "MERGE_HEAD"].into_iter().filter_map(|name| repository.commit(name)).collect(),
+    };
+    let snapshot = |commit: String| Ok((commit.clone(), Snapshot::of_commit(&repository, &commit)?));
+    let snapshots: Vec<(String, Snapshot)> = commits.into_iter().map(snapshot).collect::<Result<_>>()?;
+    let (today, mut earlier) =
+        (Today::new(Tree::Git(&staged)), Earlier { snapshots: &snapshots, versions: Vec::new() });
+    // Where the baseline accepts everything, `HEAD` need not be built.
+    if !judge(args, &scope, &examination, &today, Some(&earlier)).findings.is_empty() {
+        let version = |snapshot| Version::of(&mut workshop, snapshot, &staged, &examination, false);
+        earlier.versions = snapshots.iter().map(version).collect::<Result<_>>()?;
+    }
+    workshop.close()?;
+    Ok(Some(conclude(args, &scope, examination, &today, earlier)))
+}

@@ -1,0 +1,205 @@
+//! A copy of a snapshot, in which projects are built. It lasts between runs, so that builds are incremental.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use evmgate_project::{Setup, normalize, project_files};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::snapshot::read_blobs;
+use super::{Entry, Repository, Snapshot};
+use crate::output;
+
+pub struct Mirror {
+    pub root: PathBuf,
+    original: PathBuf,
+    held: BTreeMap<PathBuf, Entry>,
+    /// Lists `held`. It exists only while no run uses the copy, so an interrupted run's copy is never reused.
+    manifest: PathBuf,
+    _lock: File,
+    _temporary: Option<TempDir>,
+}
+
+fn remove(path: &Path) -> std::io::Result<()> {
+    match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_file() => fs::remove_file(path),
+        // Removes a link, never what it leads to.
+        Ok(_) => fs::remove_dir_all(path),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
+
+#[cfg(windows)]
+fn symlink(target: &Path, link: &Path) -> std::io::Result<()> {
+    if target.is_file() { std::os::windows::fs::symlink_file(target, link) } else { junction::create(target, link) }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}
+
+fn set_modified(path: &Path, time: SystemTime) -> std::io::Result<()> {
+    File::options().write(true).open(path)?.set_modified(time)
+}
+
+impl Mirror {
+    pub fn open(repository: &Repository, is_kept: bool) -> Result<Self> {
+        let temporary = (!is_kept).then(tempfile::tempdir).transpose()?;
+        let folder = temporary.as_ref().map_or(&*repository.own_state, TempDir::path);
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock")));
+        let lock = lock.with_context(|| format!("{}: cannot write here; `--no-cache` avoids it", folder.display()))?;
+        if lock.try_lock().is_err() {
+            output::say("Waiting for another evmgate in this repository");
+            lock.lock()?;
+        }
+        let folder = dunce::canonicalize(folder)?;
+        let (root, manifest) = (folder.join("copy"), folder.join("copy.json"));
+        let held: Option<BTreeMap<PathBuf, Entry>> =
+            fs::read(&manifest).ok().and_then(|it| serde_json::from_slice(&it).ok());
+        let held = held.filter(|held| root.is_dir() && held.keys().all(|path| path.starts_with(&repository.root)));
+        remove(&manifest)?;
+        if held.is_none() {
+            remove(&root)?;
+            fs::create_dir(&root)?;
+            // Keeps a build's own git commands from finding the repository around the copy.
+            fs::write(root.join(".git"), "gitdir: none\n")?;
+        }
+        let (original, held) = (repository.root.clone(), held.unwrap_or_default());
+        Ok(Self { root, original, held, manifest, _lock: lock, _temporary: temporary })
+    }
+
+    /// Leaves the copy ready for the next run.
+    pub fn close(self) -> Result<()> {
+        Ok(fs::write(&self.manifest, serde_json::to_vec(&self.held)?)?)
+    }
+
+    /// Where a path of the work tree is in the copy.
+    pub fn path(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.original).map_or_else(|_| path.to_owned(), |inside| normalize(&self.root.join(inside)))
+    }
+
+    /// The path without links, if it is still inside the copy.
+    fn confined(&self, path: &Path) -> Option<PathBuf> {
+        let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
+        let real = dunce::canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?);
+        real.starts_with(&self.root).then(|| normalize(&real))
+    }
+
+    fn make_room(&self, path: &Path) -> Result<()> {
+        let folder = path.parent().and_then(|folder| self.confined(folder)).context("it lies behind a link")?;
+        fs::create_dir_all(folder)?;
+        Ok(remove(path)?)
+    }
+
+    /// A file that already has these contents keeps its time, by which some builds judge.
+    fn write(&self, path: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {
+        if !is_executable && !path.is_symlink() && fs::read(path).is_ok_and(|old| old == bytes) {
+            return Ok(());
+        }
+        self.make_room(path)?;
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o700 } else { 0o600 });
+        Ok(std::io::Write::write_all(&mut options.write(true).create_new(true).open(path)?, bytes)?)
+    }
+
+    fn copy(&self, from: &Path, to: &Path) -> Result<()> {
+        #[cfg(unix)]
+        let is_executable = std::os::unix::fs::MetadataExt::mode(&from.metadata()?) & 0o100 != 0;
+        #[cfg(not(unix))]
+        let is_executable = false;
+        self.write(to, &fs::read(from)?, is_executable)
+    }
+
+    pub fn hold(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let held = std::mem::take(&mut self.held);
+        let is_file = |entry: &Entry| matches!(entry, Entry::Blob { .. } | Entry::File { .. });
+        for (path, old) in &held {
+            if snapshot.entries.get(path).is_none_or(|new| new != old && !(is_file(old) && is_file(new))) {
+                let copy = self.path(path);
+                remove(&copy)?;
+                // A build tool takes an empty folder for a setting.
+                _ = copy.ancestors().skip(1).try_for_each(fs::remove_dir);
+            }
+        }
+        let cannot_copy = |path: &Path| format!("{}: cannot copy it for the build", path.display());
+        let mut blobs: BTreeMap<&Path, Vec<(&str, &Path, bool)>> = BTreeMap::new();
+        for (path, entry) in snapshot.entries.iter().filter(|(path, entry)| held.get(*path) != Some(entry)) {
+            let copy = self.path(path);
+            let link = |target: &Path| self.make_room(&copy).and_then(|()| Ok(symlink(target, &copy)?));
+            match entry {
+                Entry::Blob { id, is_executable, store } => {
+                    blobs.entry(store).or_default().push((id, path, *is_executable));
+                    Ok(())
+                }
+                Entry::File { .. } => self.copy(path, &copy),
+                Entry::Link(target) => link(&self.path(target)),
+                Entry::Lent => link(path),
+            }
+            .with_context(|| cannot_copy(path))?;
+        }
+        for (store, blobs) in blobs {
+            read_blobs(&self.original, store, &blobs.iter().map(|blob| blob.0).collect::<Vec<_>>(), |index, bytes| {
+                let (_, path, is_executable) = blobs[index];
+                self.write(&self.path(path), &bytes, is_executable).with_context(|| cannot_copy(path))
+            })?;
+        }
+        self.held = snapshot.entries.clone();
+        Ok(())
+    }
+
+    /// Makes the project's next load run its build, which a file that declares nothing can also fail.
+    pub fn outdate(&self, project: &Path) {
+        let files = project_files(&self.path(project)).collect::<Vec<_>>();
+        files.iter().filter(|file| !file.is_symlink()).for_each(|file| _ = set_modified(file, SystemTime::now()));
+    }
+
+    /// Runs `build` on the project's copy, starting from the work tree's artifacts if those are trusted and newer.
+    pub fn build<R>(&mut self, project: &Path, may_seed: bool, build: impl FnOnce(&Self) -> (R, bool)) -> Result<R> {
+        let (real, own) = (Setup::of(project), Setup::of(&self.path(project)));
+        self.drop_committed(&own.outputs)?;
+        if real.hardhat_mark.as_deref().is_some_and(Path::is_dir) {
+            own.hardhat_mark.as_ref().map(fs::create_dir_all).transpose()?;
+        }
+        let Some(cache) = &own.portable_cache else { return Ok(build(self).0) };
+        let is_alike = real.outputs.iter().map(|output| self.path(output)).eq(own.outputs.iter().cloned());
+        if may_seed && is_alike && real.portable_cache.as_deref().and_then(modified) > modified(cache) {
+            let files = real.outputs.iter().flat_map(WalkDir::new).flatten().filter(|it| it.file_type().is_file());
+            files.into_iter().try_for_each(|file| self.copy(file.path(), &self.path(file.path())))?;
+            // They may have been built under other settings. This makes forge look.
+            _ = set_modified(cache, SystemTime::UNIX_EPOCH);
+        }
+        let (result, is_built) = build(self);
+        if is_built {
+            _ = set_modified(cache, SystemTime::now());
+        }
+        Ok(result)
+    }
+
+    /// Artifacts that came with the snapshot could hold any code.
+    fn drop_committed(&mut self, outputs: &[PathBuf]) -> Result<()> {
+        let mut places = Vec::new();
+        for output in outputs {
+            let place = self.confined(output).filter(|place| *place != self.root);
+            ensure!(place.is_some(), "its build writes outside the repository, so a copy of it cannot be built");
+            places.extend(place);
+        }
+        let originals: Vec<PathBuf> =
+            places.iter().flat_map(|place| place.strip_prefix(&self.root)).map(|it| self.original.join(it)).collect();
+        let count = self.held.len();
+        self.held.retain(|path, _| !originals.iter().any(|output| path.starts_with(output)));
+        if self.held.len() < count {
+            places.iter().try_for_each(|place| remove(place))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! What it takes to build a copy of a project elsewhere.
+
+use std::path::{Path, PathBuf};
+
+use crate::files::has_extension;
+use crate::toolchain::Toolchain;
+use crate::{foundry, hardhat};
+
+/// All paths are absolute, and need not exist.
+#[derive(Default)]
+pub struct Setup {
+    /// The files and folders that a build writes.
+    pub outputs: Vec<PathBuf>,
+    pub dependencies: Vec<PathBuf>,
+    /// forge's cache file. With the outputs, it is as good in a copy of the project.
+    pub portable_cache: Option<PathBuf>,
+    /// A folder whose presence says that Hardhat builds this project.
+    pub hardhat_mark: Option<PathBuf>,
+    /// Whether the build settings have changed since the last build, as far as the files' times tell.
+    pub settings_are_newer: bool,
+}
+
+impl Setup {
+    /// Covers both tools where a project is set up for both. Settings that cannot be read add nothing.
+    pub fn of(root: &Path) -> Self {
+        let mut setup = Self::default();
+        if let Some(Ok(config)) = foundry::is_project(root).then(|| foundry::Config::load(root)) {
+            setup.settings_are_newer = config.is_newer_than_build();
+            setup.outputs.extend([config.layout.artifacts, config.build_info, config.cache.clone()]);
+            setup.dependencies.extend(config.layout.dependencies);
+            setup.portable_cache = Some(config.cache);
+        }
+        if let Some(Ok(hardhat)) = hardhat::config_file(root).map(|config| hardhat::Hardhat::open(root, &config)) {
+            let layout = hardhat.layout().clone();
+            setup.settings_are_newer |= hardhat.settings_are_newer();
+            setup.hardhat_mark = Some(layout.artifacts.join("build-info"));
+            setup.outputs.extend([layout.artifacts, root.join("cache")]);
+            setup.dependencies.extend(layout.dependencies);
+        }
+        setup
+    }
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// The files that would make a folder a project.
+pub fn project_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    hardhat::config_files(folder).chain([folder.join(foundry::CONFIG_FILE)])
+}
+
+pub fn is_source_file(path: &Path) -> bool {
+    has_extension(path, &["sol", "vy"])
+}
+
+/// Whether the file says which versions of packages are installed.
+pub fn is_package_list(path: &Path) -> bool {
+    const NAMES: [&str; 10] = [
+        "package.json",
+        "package-lock.json",
+        "npm-shrinkwrap.json",
+        "yarn.lock",
+        "pnpm-lock.yaml",
+        "pnpm-workspace.yaml",
+        "bun.lock",
+        "bun.lockb",
+        "soldeer.lock",
+        "foundry.lock",
+    ];
+    NAMES.contains(&name_of(path)) || has_extension(path, &["patch"])
+}
+
+/// Whether a change to the file can change what a build makes.
+pub fn is_build_input(path: &Path) -> bool {
+    let name = name_of(path);
+    // `foundry.toml` may extend a TOML file of any name.
+    let is_settings = name.ends_with(".toml") && !["Cargo.toml", "pyproject.toml", "evmgate.toml"].contains(&name);
+    is_source_file(path)
+        || is_package_list(path)
+        || is_settings
+        || name.starts_with("hardhat.")
+        || ["remappings.txt", ".env"].contains(&name)
+        || has_extension(path, &["vyi", "yul"])
+}
