@@ -1,5 +1,6 @@
 //! The gate, driven through the real git, forge, Hardhat and hook managers.
 
+mod action;
 mod base;
 mod baseline;
 mod dependencies;
