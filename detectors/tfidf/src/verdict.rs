@@ -1,0 +1,96 @@
+//! From a contract to a score and its reasons.
+
+use evmgate_plugin_api::Contract;
+
+use crate::known::{Fingerprint, KnownCode};
+use crate::model::{Model, Stage};
+use crate::parts::{Part, Skip};
+use crate::term::{Term, Terms};
+use crate::{code, ngrams, signatures};
+
+/// Code that the n-gram stage scores lower is not looked at again.
+pub const SHORTLIST: f32 = 0.01;
+/// How many reasons a verdict gives of each group of terms, at most.
+const REASONS: [usize; 4] = [2, 2, 3, 3];
+
+#[derive(Clone, Default)]
+pub struct Verdict {
+    pub score: f32,
+    /// Why the deployed code was not scored.
+    pub skipped: Option<Skip>,
+    /// Whether the score is the constructor's.
+    pub in_constructor: bool,
+    /// The terms that raised the score most, with what each added to the log-odds.
+    pub reasons: Vec<(Term, f32)>,
+    /// Of the part that has the score, if it was shortlisted.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl Model {
+    /// The n-gram stage. If this is false, a verdict on runtime code alone is below [`SHORTLIST`].
+    pub fn shortlists(&self, code: &[u8]) -> bool {
+        !code::has_dispatcher(code) || self.screen(&ngrams::terms(code)).is_none()
+    }
+
+    /// The final score, unless the code is shortlisted.
+    pub(crate) fn screen(&self, ngrams: &Terms) -> Option<f32> {
+        // Harmless code can dilute n-grams, but it cannot take the place of a lender's callback.
+        let is_called_back =
+            || ngrams.keys().any(|term| matches!(*term, Term::Offers(it) if signatures::is_callback(it)));
+        Some(self.score(ngrams, Stage::Ngrams)).filter(|&score| score < SHORTLIST && !is_called_back())
+    }
+
+    /// The verdict on the more suspicious of the deployed code and the constructor.
+    pub fn judge(&self, contract: &Contract, known: &KnownCode) -> Verdict {
+        let runtime = match Part::runtime(contract) {
+            Ok(part) => self.judge_part(&part, known),
+            Err(skip) => Verdict { skipped: Some(skip), ..Verdict::default() },
+        };
+        match Part::constructor(contract).map(|part| self.judge_part(&part, known)) {
+            Some(constructor) if constructor.score > runtime.score => {
+                Verdict { skipped: runtime.skipped, ..constructor }
+            }
+            _ => runtime,
+        }
+    }
+
+    fn judge_part(&self, part: &Part, known: &KnownCode) -> Verdict {
+        let ngrams = ngrams::terms(part.code);
+        let (in_constructor, verdict) = (part.is_constructor, Verdict::default());
+        // A constructor is lifted in any case.
+        if let Some(score) = self.screen(&ngrams).filter(|_| !in_constructor) {
+            return Verdict { score, ..verdict };
+        }
+        let fingerprint = part.fingerprint();
+        if known.contains(fingerprint) || KnownCode::built_in().contains(fingerprint) {
+            return Verdict { skipped: Some(Skip::Known), ..verdict };
+        }
+        let terms = part.terms(ngrams);
+        let mut reasons: Vec<_> = self.contributions(&terms, Stage::Full).filter(|&(_, weight)| weight > 0.0).collect();
+        reasons.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.key().cmp(&b.0.key())));
+        let mut room = REASONS;
+        reasons.retain(|(term, _)| room[term.group()].checked_sub(1).map(|left| room[term.group()] = left).is_some());
+        Verdict {
+            score: self.score(&terms, Stage::Full),
+            in_constructor,
+            reasons,
+            fingerprint: Some(fingerprint),
+            ..verdict
+        }
+    }
+}
+
+impl Verdict {
+    /// False if the rules for skipping left nothing to score.
+    pub fn is_scored(&self) -> bool {
+        self.skipped.is_none() || self.in_constructor
+    }
+
+    /// One sentence.
+    pub fn describe(&self) -> String {
+        let subject = if self.in_constructor { "its constructor" } else { "its code" };
+        let reasons: Vec<_> = self.reasons.iter().take(4).map(|(term, _)| term.to_string()).collect();
+        let because = if reasons.is_empty() { String::new() } else { format!(", for: {}", reasons.join("; ")) };
+        format!("{subject} scores {:.3} as an exploit{because}", self.score)
+    }
+}
