@@ -1,6 +1,7 @@
 //! What happened in a block: the contracts made, and the ether paid.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use alloy_primitives::{Address, B256, Bytes, U64, U256};
 use serde::Deserialize;
@@ -88,14 +89,14 @@ impl Block {
 }
 
 impl Node {
-    /// Waits for a block that the node does not have yet.
+    /// Waits out nulls, unless the chain has become too short to have the block.
     pub fn block(&self, number: u64) -> Result<Block, Error> {
-        self.call("eth_getBlockByNumber", json!([At::Block(number).tag(), true]))
-    }
-
-    /// `None` at once if the node does not have it.
-    pub fn block_if_known(&self, number: u64) -> Result<Option<Block>, Error> {
-        self.call("eth_getBlockByNumber", json!([At::Block(number).tag(), true]))
+        self.retry(|backoff| {
+            if backoff.failures() > 3 && self.ask::<U64>("eth_blockNumber", &json!([]), backoff)? < U64::from(number) {
+                return Err(Error::left_chain(number));
+            }
+            self.ask("eth_getBlockByNumber", &json!([At::Block(number).tag(), true]), backoff)
+        })
     }
 
     /// `None` at once if the node does not have the block.
@@ -104,13 +105,22 @@ impl Node {
         Ok(header.map(|header| header.hash))
     }
 
+    /// The first block's hash, if the node has kept it.
+    pub fn genesis(&self) -> Result<Option<B256>, Error> {
+        let brief = self.with_patience(Duration::from_secs(3));
+        match brief.call_or_null::<Header>("eth_getBlockByNumber", json!([At::Block(0).tag(), false])) {
+            Err(error) if !error.is_from_load() => Ok(None),
+            header => Ok(header?.map(|header| header.hash)),
+        }
+    }
+
     /// From traces where the node has them, else from receipts. What was reverted is left out.
     pub fn activity(&self, block: &Block) -> Result<Activity, Error> {
         if block.is_empty() {
             return Ok(Activity::default());
         }
         match self.traced_activity(block) {
-            Err(error) if matches!(error.fault, Fault::Busy | Fault::Unreachable | Fault::Reorganised) => Err(error),
+            Err(error) if error.is_from_load() || error.fault == Fault::Reorganised => Err(error),
             Err(error) => Ok(Activity { untraced: Some(error), ..self.untraced_activity(block)? }),
             traced => traced,
         }
@@ -130,7 +140,7 @@ impl Node {
                     None => self.ask::<U64>("eth_blockNumber", &json!([]), backoff)? < block.number,
                 };
                 if is_gone {
-                    return Err(Error::new(Fault::Reorganised, format!("block {} has left the chain", block.number())));
+                    return Err(Error::left_chain(block.number()));
                 }
             }
             attempt(backoff)
@@ -181,7 +191,7 @@ impl Node {
 
     /// Empty if the node cannot give them all at once.
     fn block_receipts(&self, block: &Block) -> Result<Vec<Receipt>, Error> {
-        if self.lacks.block_receipts.load(Relaxed) {
+        if self.offers.lacks_block_receipts.load(Relaxed) {
             return Ok(Vec::new());
         }
         let read =
@@ -191,7 +201,7 @@ impl Node {
             });
         match read {
             Err(error) if error.fault == Fault::Unsupported => {
-                self.lacks.block_receipts.store(true, Relaxed);
+                self.offers.lacks_block_receipts.store(true, Relaxed);
                 Ok(Vec::new())
             }
             read => read,

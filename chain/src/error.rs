@@ -37,9 +37,18 @@ impl Error {
         Self { fault, message: message.into(), retry_after: None }
     }
 
+    pub(crate) fn left_chain(block: u64) -> Self {
+        Self::new(Fault::Reorganised, format!("block {block} has left the chain"))
+    }
+
+    /// Whether the request never got a proper answer.
+    pub fn is_from_load(&self) -> bool {
+        matches!(self.fault, Fault::Unreachable | Fault::Busy)
+    }
+
     /// Whether asking again can help.
     pub fn may_pass(&self) -> bool {
-        matches!(self.fault, Fault::Unreachable | Fault::Busy | Fault::Other)
+        self.is_from_load() || self.fault == Fault::Other
     }
 }
 
@@ -64,12 +73,26 @@ impl Fault {
     pub(crate) fn of_reply(method: &str, error: &ErrorPayload) -> Self {
         let message = error.message.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+        // anvil has one message for a block that is yet to come and for state that it has dropped.
+        if let Some((_, numbers)) = message.split_once("block height is ") {
+            let mut numbers = numbers.split(' ').filter_map(|word| word.parse::<u64>().ok());
+            return if numbers.next() < numbers.next() { Self::Busy } else { Self::Pruned };
+        }
         if says(&["rate limit", "rate-limit", "too many requests", "per second", "capacity", "credits"]) {
             Self::Busy
         } else if method == "eth_getLogs" && says(&["range", "results", "response size", "too large", "too many"]) {
             Self::TooWide
         } else if error.code == 4444
-            || says(&["prun", "missing trie", "historical", "archive", "state is not", "state not"])
+            || says(&[
+                "prun",
+                "missing trie",
+                "historical",
+                "archive",
+                "state is not",
+                "state not",
+                "no state",
+                "state unavailable",
+            ])
         {
             Self::Pruned
         } else if error.is_retry_err() || says(&["timeout", "timed out", "try again", "temporar", "header not found"]) {

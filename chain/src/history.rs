@@ -1,17 +1,23 @@
 //! Searching a chain's past by bisection. What reads old state needs a node that keeps it.
 
+use std::collections::VecDeque;
+
 use alloy_primitives::{Address, U256};
 use serde_json::json;
 
 use crate::activity::Header;
-use crate::{At, Creation, Error, Node};
+use crate::{At, Block, Creation, Error, Node};
 
 impl Node {
     /// The block and the creation that gave an address its code, if the node can tell.
-    pub fn origin(&self, address: Address, head: u64) -> Result<Option<(u64, Creation)>, Error> {
-        let number = first_block(head, |number| Ok(!self.code(address, At::Block(number))?.is_empty()))?;
-        let creations = self.activity(&self.block(number)?)?.creations;
-        Ok(creations.into_iter().rfind(|creation| creation.address == address).map(|creation| (number, creation)))
+    pub fn origin(&self, address: Address, head: u64) -> Result<Option<(Block, Creation)>, Error> {
+        let has_code = |number| match self.code(address, At::Block(number)) {
+            Err(error) if !error.may_pass() => Ok(false),
+            code => Ok(!code?.is_empty()),
+        };
+        let block = self.block(first_block(head, has_code)?)?;
+        let creation = self.activity(&block)?.creations.into_iter().rfind(|creation| creation.address == address);
+        Ok(creation.map(|creation| (block, creation)))
     }
 
     /// The first block that is at most `seconds` older than block `last`.
@@ -27,29 +33,24 @@ impl Node {
         })
     }
 
-    /// The blocks of `first..=last` that changed an account's balance, oldest first, as far as `budget` requests
-    /// reach. An account that was paid and then spent all of it exactly is missed.
-    pub fn balance_changes(
-        &self,
-        account: Address,
-        first: u64,
-        last: u64,
-        mut budget: u32,
-    ) -> Result<Vec<(u64, bool)>, Error> {
+    /// Blocks of `first..=last` that raised an account's balance, as many as `budget` requests find.
+    pub fn credits(&self, account: Address, first: u64, last: u64, mut budget: u32) -> Result<Vec<u64>, Error> {
         let balance = |number| Ok::<(u64, U256), Error>((number, self.balance(account, At::Block(number))?));
-        let (mut changes, mut pending) = (Vec::new(), vec![(balance(first.saturating_sub(1))?, balance(last)?)]);
-        while let Some((before, after)) = pending.pop() {
-            if before.1 == after.1 {
-                continue;
-            } else if before.0 + 1 == after.0 {
-                changes.push((after.0, after.1 > before.1));
-            } else if budget > 0 {
+        let (mut credits, mut spans) =
+            (Vec::new(), VecDeque::from([(balance(first.saturating_sub(1))?, balance(last)?)]));
+        while let Some((before, after)) = spans.pop_front() {
+            if before.0 + 1 >= after.0 {
+                credits.extend((after.1 > before.1).then_some(after.0));
+            } else if before.1 != after.1 && budget > 0 {
                 budget -= 1;
                 let middle = balance(before.0.midpoint(after.0))?;
-                pending.extend([(middle, after), (before, middle)]);
+                // A span in which the balance rose surely holds a credit. One in which it fell only may.
+                for (start, end) in [(middle, after), (before, middle)] {
+                    if end.1 > start.1 { spans.push_front((start, end)) } else { spans.push_back((start, end)) }
+                }
             }
         }
-        Ok(changes)
+        Ok(credits)
     }
 }
 

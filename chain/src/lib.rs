@@ -6,10 +6,16 @@
 mod activity;
 mod endpoint;
 mod error;
+mod funding;
 mod history;
+mod labels;
+mod ledger;
+mod mixers;
+pub mod networks;
 mod node;
 mod proxy;
 mod retry;
+mod sourcify;
 mod traces;
 
 pub use alloy_primitives::{Address, B256, Bytes};
@@ -17,6 +23,10 @@ pub use alloy_primitives::{Address, B256, Bytes};
 pub use crate::activity::{Activity, Block, Creation, Payment};
 pub use crate::endpoint::{Endpoint, Reply};
 pub use crate::error::{Error, Fault};
-pub use crate::node::{At, Log, LogRange, Node};
+pub use crate::funding::{Sight, Tracer};
+pub use crate::labels::Labels;
+pub use crate::ledger::{Funding, Ledger, Moment};
+pub use crate::node::{At, Node};
 pub use crate::proxy::{Deployed, Hop, HopKind};
 pub use crate::retry::Backoff;
+pub use crate::sourcify::Sourcify;

@@ -1,7 +1,7 @@
 //! The JSON-RPC client.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use alloy_json_rpc::{Id, Request, Response, ResponsePayload};
@@ -28,15 +28,17 @@ pub struct Node {
     chain: u64,
     patience: Duration,
     say: fn(&str),
-    pub(crate) lacks: Arc<Lacks>,
+    pub(crate) offers: Arc<Offers>,
 }
 
-/// The optional methods that the node has refused.
+/// What is known of the node's optional methods.
 #[derive(Default)]
-pub(crate) struct Lacks {
-    pub call_tracer: AtomicBool,
-    pub trace_block: AtomicBool,
-    pub block_receipts: AtomicBool,
+pub(crate) struct Offers {
+    /// By kind of trace: whether it first worked or was first refused.
+    pub traces: [OnceLock<bool>; 2],
+    /// Whether the last block's traces failed for a cause that is not understood.
+    pub traces_fail: AtomicBool,
+    pub lacks_block_receipts: AtomicBool,
 }
 
 /// Which state to read.
@@ -47,19 +49,14 @@ pub enum At {
     Block(u64),
 }
 
-#[derive(Clone, Copy)]
-pub enum LogRange {
-    Block(B256),
-    Between(u64, u64),
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Log {
+pub(crate) struct Log {
     pub address: Address,
     pub data: Bytes,
     pub topics: Vec<B256>,
     pub block_number: U64,
+    pub block_hash: B256,
     pub transaction_hash: B256,
     pub transaction_index: U64,
 }
@@ -82,7 +79,7 @@ impl Node {
 
     /// A request fails once it has met faults for `patience`. `say` hears of trouble that lasts.
     pub fn open(endpoint: Endpoint, patience: Duration, say: fn(&str)) -> Result<Self, Error> {
-        let node = Self { endpoint: Arc::new(endpoint), chain: 0, patience, say, lacks: Arc::default() };
+        let node = Self { endpoint: Arc::new(endpoint), chain: 0, patience, say, offers: Arc::default() };
         let chain: U64 = node.call("eth_chainId", json!([]))?;
         Ok(Self { chain: chain.to(), ..node })
     }
@@ -133,20 +130,16 @@ impl Node {
         Ok(mined.and_then(|mined| Some(mined.block_number?.to())))
     }
 
-    /// A range that the node refuses for any reason but its load is [`Fault::TooWide`].
-    pub fn logs(&self, emitters: &[Address], topic: B256, range: LogRange) -> Result<Vec<Log>, Error> {
-        let mut filter = json!({ "address": emitters, "topics": [topic] });
-        match range {
-            LogRange::Block(hash) => filter["blockHash"] = json!(hash),
-            LogRange::Between(from, to) => {
-                (filter["fromBlock"], filter["toBlock"]) = (At::Block(from).tag(), At::Block(to).tag());
-            }
-        }
-        let can_shrink = matches!(range, LogRange::Between(from, to) if from < to);
+    /// Providers refuse a wide range in many ways, time-outs among them, so a fault that lasts counts as too wide.
+    pub(crate) fn logs(&self, emitters: &[Address], topic: B256, first: u64, last: u64) -> Result<Vec<Log>, Error> {
+        let (from, to) = (At::Block(first).tag(), At::Block(last).tag());
+        let filter = json!([{ "address": emitters, "topics": [topic], "fromBlock": from, "toBlock": to }]);
         self.retry(|backoff| {
-            self.ask("eth_getLogs", &json!([filter]), backoff).map_err(|error| {
-                let is_refusal = error.fault == Fault::Other || error.fault == Fault::Busy && backoff.failures() > 1;
-                if can_shrink && is_refusal { Error { fault: Fault::TooWide, ..error } } else { error }
+            self.ask("eth_getLogs", &filter, backoff).map_err(|error| match error.fault {
+                Fault::TooWide if first == last => Error { fault: Fault::Other, ..error },
+                Fault::Other if first < last => Error { fault: Fault::TooWide, ..error },
+                Fault::Busy if first < last && backoff.failures() > 1 => Error { fault: Fault::TooWide, ..error },
+                _ => error,
             })
         })
     }

@@ -19,6 +19,7 @@ const IMPLEMENTATION_SLOTS: [B256; 3] = [
 ];
 const BEACON_SLOT: B256 = b256!("a3f0ad74e5423aebfd80d3ef4346578335a9a72aeaee59ff6cb3582b35133d50");
 const IMPLEMENTATION_CALL: [u8; 4] = hex!("5c60da1b");
+const LONGEST_FORWARDER: usize = 1000;
 const MAX_HOPS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,7 +100,9 @@ impl Node {
         }
         let mentions = |bytes: &[u8]| code.windows(bytes.len()).any(|window| window == bytes);
         let stored = |slot: B256| self.storage(owner, slot.into(), at).map(low_address);
-        for slot in IMPLEMENTATION_SLOTS.into_iter().filter(|slot| mentions(slot.as_slice())) {
+        // Code may compute a slot rather than spell it.
+        let forwards = mentions(&FORWARD);
+        for slot in IMPLEMENTATION_SLOTS.into_iter().filter(|slot| forwards || mentions(slot.as_slice())) {
             if let Some(target) = stored(slot)? {
                 return Ok(Some((HopKind::UpgradeableProxy, target)));
             }
@@ -112,6 +115,20 @@ impl Node {
             let target = answer.and_then(|answer| low_address(U256::try_from_be_slice(answer.get(..32)?)?));
             return Ok(target.map(|target| (HopKind::BeaconProxy, target)));
         }
+        // A short forwarder of another kind, such as a Safe's, has its target in its code or in a slot that it names.
+        if code.len() <= LONGEST_FORWARDER && forwards {
+            let named = pushes(code)
+                .filter(|(operand, _)| operand.len() >= 20)
+                .map(|(operand, _)| U256::from_be_slice(operand));
+            for word in named.chain([U256::ZERO]) {
+                let target = if (1..=160).contains(&word.bit_len()) { low_address(word) } else { stored(word.into())? };
+                if let Some(target) = target
+                    && !self.code(target, at)?.is_empty()
+                {
+                    return Ok(Some((HopKind::OtherProxy, target)));
+                }
+            }
+        }
         Ok(None)
     }
 }
@@ -120,20 +137,19 @@ fn low_address(word: U256) -> Option<Address> {
     Some(Address::from_word(word.into())).filter(|address| !address.is_zero())
 }
 
-/// The operand of a `PUSH target GAS DELEGATECALL` that runs before any jump.
+/// Each push's operand, and the code after it.
+fn pushes(mut code: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    std::iter::from_fn(move || {
+        let at = code.iter().position(|opcode| (0x60..=0x7f).contains(opcode))?;
+        let operand;
+        (operand, code) = code[at + 1..].split_at_checked(usize::from(code[at] - 0x5f))?;
+        Some((operand, code))
+    })
+}
+
+/// The operand of an early `PUSH target GAS DELEGATECALL`.
 fn minimal_target(code: &[u8]) -> Option<Address> {
-    let mut pc = 0;
-    while pc < MINIMAL_PREFIX {
-        let size = match *code.get(pc)? {
-            push @ 0x60..=0x7f => usize::from(push - 0x5f),
-            0x56 | 0x57 => return None,
-            _ => 0,
-        };
-        let (operand, rest) = code.get(pc + 1..)?.split_at_checked(size)?;
-        if (1..=20).contains(&size) && rest.starts_with(&FORWARD) {
-            return Some(Address::left_padding_from(operand));
-        }
-        pc += 1 + size;
-    }
-    None
+    let start = &code[..code.len().min(MINIMAL_PREFIX)];
+    let (target, _) = pushes(start).find(|(operand, rest)| operand.len() <= 20 && rest.starts_with(&FORWARD))?;
+    Some(Address::left_padding_from(target))
 }

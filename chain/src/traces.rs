@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::{Activity, At, Block, Creation, Error, Fault, Node, Payment};
+use crate::{Activity, At, Backoff, Block, Creation, Error, Fault, Node, Payment};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -90,33 +90,44 @@ struct Reading<'a> {
 
 type Reader = fn(&mut Reading, &str) -> serde_json::Result<()>;
 
+const METHODS: [(&str, Reader); 2] = [("debug_traceBlockByNumber", read_frames), ("trace_block", read_flat)];
+
 impl Node {
     pub(crate) fn traced_activity(&self, block: &Block) -> Result<Activity, Error> {
-        let number = At::Block(block.number()).tag();
-        let tracer = json!([number, { "tracer": "callTracer" }]);
-        let methods = [
-            ("debug_traceBlockByNumber", tracer, read_frames as Reader, &self.lacks.call_tracer),
-            ("trace_block", json!([number]), read_flat, &self.lacks.trace_block),
-        ];
-        let mut failure =
-            Error::new(Fault::Unsupported, "the node offers neither `debug_traceBlockByNumber` nor `trace_block`");
-        for (method, params, read, is_lacking) in methods.into_iter().filter(|(.., lacks)| !lacks.load(Relaxed)) {
-            let traced = self.retry_for(block, |backoff| {
-                let traces = self.send(method, &params, backoff.timeout(TIMEOUT))?;
-                let mut reading = Reading::new(block);
-                read(&mut reading, traces.get()).map_err(|cause| self.malformed(method, &traces, &cause))?;
-                reading.finish().ok_or_else(|| self.error(Fault::Other, method, "it left transactions untraced"))
-            });
-            match traced {
-                Err(error) if error.fault == Fault::Unsupported => is_lacking.store(true, Relaxed),
-                Err(error) if error.fault == Fault::Reorganised => return Err(error),
-                // A fault that may pass outranks one that will not, so that the block is tried again.
-                Err(error) if failure.fault != Fault::Busy => failure = error,
-                Err(_) => {}
-                traced => return traced,
+        // Waiting for every block would leave a watcher ever further behind a node whose traces never work.
+        let is_hopeless = self.offers.traces_fail.load(Relaxed);
+        let traced = self.retry_for(block, |backoff| {
+            let mut failure =
+                Error::new(Fault::Unsupported, "the node offers neither `debug_traceBlockByNumber` nor `trace_block`");
+            for kind in (0..METHODS.len()).filter(|&kind| self.offers.traces[kind].get() != Some(&false)) {
+                match self.trace(block, kind, backoff) {
+                    Ok(activity) => return Ok(Ok(activity)),
+                    // A fault that may pass outranks one that will not, so that the block is tried again.
+                    Err(error) if error.fault == Fault::Unsupported || failure.is_from_load() => {}
+                    Err(error) if failure.may_pass() && !error.may_pass() => {}
+                    Err(error) => failure = error,
+                }
             }
-        }
-        Err(failure)
+            if is_hopeless && failure.fault == Fault::Other { Ok(Err(failure)) } else { Err(failure) }
+        });
+        let traced = traced.flatten();
+        self.offers.traces_fail.store(traced.as_ref().is_err_and(|error| error.fault == Fault::Other), Relaxed);
+        traced
+    }
+
+    fn trace(&self, block: &Block, kind: usize, backoff: &Backoff) -> Result<Activity, Error> {
+        let ((method, read), number) = (METHODS[kind], At::Block(block.number()).tag());
+        let params = if kind == 0 { json!([number, { "tracer": "callTracer" }]) } else { json!([number]) };
+        let has_worked = |works| *self.offers.traces[kind].get_or_init(|| works);
+        let traces = self.send(method, &params, backoff.timeout(TIMEOUT)).map_err(|error| match error.fault {
+            // One node of a pool may lack what the others have.
+            Fault::Unsupported if has_worked(false) => Error { fault: Fault::Other, ..error },
+            _ => error,
+        })?;
+        let mut reading = Reading::new(block);
+        read(&mut reading, traces.get()).map_err(|cause| self.malformed(method, &traces, &cause))?;
+        has_worked(true);
+        reading.finish().ok_or_else(|| self.error(Fault::Other, method, "it left transactions untraced"))
     }
 }
 
