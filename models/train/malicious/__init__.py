@@ -1,0 +1,1 @@
+"""Data, training and evaluation for the malicious-contract detector."""
