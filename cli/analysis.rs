@@ -42,6 +42,11 @@ impl Extend<Outcome> for Outcome {
 
 /// Runs the plugins on one contract. With `report_gaps`, functions that could not be lifted become findings.
 pub fn check(contract: &Contract, discovery: &Discovery, plugins: &[&Plugin], report_gaps: bool) -> Outcome {
+    // Alone, the built-in tfidf detector clears most bare code from its bytes.
+    let is_tfidf_alone = report_gaps && matches!(plugins, [only] if only.description.name == "tfidf");
+    if is_tfidf_alone && contract.may_be_creation && !evmgate_tfidf::needs_lifting(&contract.runtime.bytes) {
+        return Outcome::default();
+    }
     let (files, mut outcome) = (&discovery.files, Outcome::default());
     let subject = if contract.name.is_empty() { "this code".to_owned() } else { format!("`{}`", contract.name) };
     let mut fail =
