@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use evmgate_project::{Problem, locate};
 
+use super::compiled::Compiled;
 use super::departures::OUT_OF_SCOPE;
 use super::earlier::{Earlier, Version};
 use super::examination::Examination;
@@ -85,10 +86,12 @@ pub fn check_since(args: &CheckArgs, paths: &Paths, name: &str) -> Result<Verdic
     let work_tree = Snapshot::of_work_tree(&repository)?;
     let mut workshop = Workshop::new(&repository, &scope, args);
     let now = work_tree.for_building(&repository, &workshop.roots())?;
+    // The base goes first, so that the copy is left as the next run needs it.
+    let compiled = Compiled::of(&mut workshop, &snapshots[0], &now)?;
     let discovery = inputs::load(&scope.found, |request| workshop.current(request, true, &now, "the work tree"));
-    let mut examination = Examination::of(discovery, &scope)?;
-    let version = Version::of(&mut workshop, &snapshots[0], &now, &examination, true)?;
     workshop.close()?;
+    let mut examination = Examination::of(discovery, &scope)?;
+    let version = Version::of(compiled, &now, &examination, &scope, true)?;
 
     let edits = policy_edits(base, &work_tree);
     // Once merged, a broken policy would fail every later change.

@@ -6,6 +6,7 @@ mod baseline;
 mod cache;
 mod change;
 mod comments;
+mod compiled;
 mod departures;
 mod earlier;
 mod examination;

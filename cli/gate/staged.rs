@@ -7,6 +7,7 @@ use anyhow::Result;
 use evmgate_project::{Found, Request, is_build_input, is_project};
 
 use super::change::{conclude, named};
+use super::compiled::Compiled;
 use super::earlier::{Earlier, Version};
 use super::examination::Examination;
 use super::judge::judge;
@@ -51,7 +52,7 @@ fn affected(
 }
 
 /// `None` if nothing that is staged concerns a project. Files in `args` that have no staged change ask for a check of
-/// their projects against the baseline alone, as `pre-commit run --all-files` means it.
+/// their projects, as on disk and against the baseline alone, as `pre-commit run --all-files` means it.
 pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdict>> {
     let repository = Repository::open(&paths.root)?;
     let base = args.base.as_ref().map(|name| repository.merge_base(name)).transpose()?;
@@ -64,7 +65,8 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
         return Ok(None);
     }
 
-    let index = Snapshot::of_index(&repository)?;
+    let is_commit = unchanged.is_empty();
+    let index = if is_commit { Snapshot::of_index(&repository)? } else { Snapshot::of_work_tree(&repository)? };
     // A project's settings file may be on disk only.
     let mut projects = index.projects(|folder| index.is_project(folder) || is_project(folder));
     let staged = index.for_building(&repository, &Vec::from_iter(projects.clone()))?;
@@ -79,13 +81,14 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let scope = Scope::new(&args.scope, paths, found, Tree::Git(&index), named(args, paths, &repository, &index)?)?;
 
     let is_source = |path: &PathBuf| is_build_input(path) || staged.submodules.contains_key(path) || path.is_symlink();
-    let is_on_disk =
-        !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
+    let is_on_disk = !is_commit
+        || !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
     let mut workshop = Workshop::new(&repository, &scope, args);
     let discovery = inputs::load(&scope.found, |request| {
-        let mut found = workshop.current(request, is_on_disk, &staged, "what is staged");
+        let mut found =
+            workshop.current(request, is_on_disk, &staged, if is_commit { "what is staged" } else { "the work tree" });
         // What is staged now is the next commit's `HEAD`.
-        if let Some(slot) = workshop.slot(&staged, &request.root).filter(|_| found.problems.is_empty()) {
+        if let Some(slot) = workshop.slot(&staged, &request.root).filter(|_| is_commit && found.problems.is_empty()) {
             slot.store(&mut found);
         }
         found
@@ -93,7 +96,7 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let examination = Examination::of(discovery, &scope)?;
 
     let commits = match base {
-        _ if !unchanged.is_empty() => Vec::new(),
+        _ if !is_commit => Vec::new(),
         Some(base) => vec![base],
         None => ["HEAD", "MERGE_HEAD"].into_iter().filter_map(|name| repository.commit(name)).collect(),
     };
@@ -103,7 +106,9 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
         (Today::new(Tree::Git(&staged)), Earlier { snapshots: &snapshots, versions: Vec::new() });
     // Where the baseline accepts everything, `HEAD` need not be built.
     if !judge(args, &scope, &examination, &today, Some(&earlier)).findings.is_empty() {
-        let version = |snapshot| Version::of(&mut workshop, snapshot, &staged, &examination, false);
+        let version = |snapshot| {
+            Version::of(Compiled::of(&mut workshop, snapshot, &staged)?, &staged, &examination, &scope, false)
+        };
         earlier.versions = snapshots.iter().map(version).collect::<Result<_>>()?;
     }
     workshop.close()?;

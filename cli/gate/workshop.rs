@@ -70,7 +70,7 @@ impl<'a> Workshop<'a> {
 
     /// `name` is what to call the snapshot. With `always`, it is built even if its own contracts' artifacts are fresh.
     pub fn build(&mut self, request: &Request, snapshot: &Snapshot, name: &str, always: bool) -> Discovery {
-        let (scope, root, may_seed) = (self.scope, &self.repository.root, self.trusts(&Setup::of(&request.root)));
+        let (scope, may_seed) = (self.scope, self.trusts(&Setup::of(&request.root)));
         let place = match scope.paths.for_report(&request.root).as_str() {
             "." => format!("a copy of {name}"),
             project => format!("a copy of {name} ({project})"),
@@ -80,10 +80,10 @@ impl<'a> Workshop<'a> {
                 mirror.outdate(&request.root);
             }
             let parts = request.parts.iter().map(|part| mirror.path(part)).collect();
-            let selection = scope.policies.of(&request.root).settings.selection.in_copy(&mirror.root, root);
+            let selection = scope.policies.of(&request.root).settings.selection.in_copy(&mirror.root, &mirror.original);
             let mut found =
                 inputs::load_one(&Request { root: mirror.path(&request.root), parts }, &selection, Some(&place));
-            found.relocate(&mirror.root, root);
+            found.relocate(&mirror.root, &mirror.original);
             let is_built = found.problems.is_empty();
             (found, is_built)
         };
@@ -94,10 +94,9 @@ impl<'a> Workshop<'a> {
 
     /// Artifacts and hex files that belong to no project.
     pub fn loose(&mut self, files: &[PathBuf], snapshot: &Snapshot) -> Result<Discovery> {
-        let root = &self.repository.root;
         let mirror = self.holding(snapshot)?;
         let mut found = load_loose(&files.iter().map(|file| (mirror.path(file), false)).collect::<Vec<_>>());
-        found.relocate(&mirror.root, root);
+        found.relocate(&mirror.root, &mirror.original);
         Ok(Discovery { problems: Vec::new(), ..found })
     }
 }

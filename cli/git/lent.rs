@@ -1,9 +1,10 @@
 //! What a build needs and git does not hold: installed packages, generated sources, local settings.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use evmgate_project::{Setup, is_source_file, normalize};
+use evmgate_project::{Setup, is_source_file, normalize, project_files};
 use walkdir::WalkDir;
 
 use super::{Entry, Repository, Snapshot, records};
@@ -11,6 +12,26 @@ use super::{Entry, Repository, Snapshot, records};
 const LARGEST_COPY: u64 = 1 << 20;
 /// How far an ignored folder is searched for sources. It may be another build's output, of any size.
 const MOST_SEARCHED: usize = 2000;
+
+const LEVELS_ABOVE: usize = 3;
+
+/// The folder within which a build's relative paths may leave the repository.
+pub fn surroundings(root: &Path) -> &Path {
+    root.ancestors().take(LEVELS_ABOVE + 1).last().unwrap_or(root)
+}
+
+/// What a project's settings name outside the repository, such as a compiler or a sibling's sources.
+fn neighbours(project: &Path, root: &Path) -> Vec<PathBuf> {
+    let settings = project_files(project).chain([project.join("remappings.txt")]).flat_map(std::fs::read_to_string);
+    let text = settings.collect::<Vec<_>>().join("\n");
+    let named = text
+        .split(['"', '\'', '`', '=', '\r', '\n'])
+        .filter(|it| it.starts_with("../"))
+        .map(|it| normalize(&project.join(it)));
+    let needed = named.filter(|path| !root.starts_with(path) && (path.is_file() || holds_source(path)));
+    let hoisted = root.ancestors().skip(1).map(|folder| folder.join("node_modules")).filter(|it| it.is_dir());
+    needed.chain(hoisted).filter(|it| !it.starts_with(root) && it.starts_with(surroundings(root))).collect()
+}
 
 fn holds_source(folder: &Path) -> bool {
     let mut inside = WalkDir::new(folder).into_iter().flatten().take(MOST_SEARCHED);
@@ -59,6 +80,11 @@ impl Snapshot {
 
         let mut snapshot = self.clone();
         snapshot.entries.retain(|path, _| !is_output(path));
+        for path in projects.iter().flat_map(|project| neighbours(project, &self.root)).collect::<BTreeSet<_>>() {
+            if snapshot.lender(&path).is_none() && !is_output(&path) {
+                snapshot.entries.insert(path, Entry::Lent);
+            }
+        }
         for (path, is_ignored) in candidates {
             let is_held = path.ancestors().any(|it| snapshot.entries.contains_key(it));
             if is_held || is_output(&path) || snapshot.under(&path).next().is_some() {

@@ -11,13 +11,15 @@ use evmgate_project::{Setup, normalize, project_files};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::lent::surroundings;
 use super::snapshot::read_blobs;
 use super::{Entry, Repository, Snapshot};
 use crate::output;
 
 pub struct Mirror {
+    /// The copy of `original`, which is a few folders above the repository, so that there is room for its neighbours.
     pub root: PathBuf,
-    original: PathBuf,
+    pub original: PathBuf,
     held: BTreeMap<PathBuf, Entry>,
     /// Lists `held`. It exists only while no run uses the copy, so an interrupted run's copy is never reused.
     manifest: PathBuf,
@@ -65,7 +67,13 @@ impl Mirror {
         let (root, manifest) = (folder.join("copy"), folder.join("copy.json"));
         let held: Option<BTreeMap<PathBuf, Entry>> =
             fs::read(&manifest).ok().and_then(|it| serde_json::from_slice(&it).ok());
-        let held = held.filter(|held| root.is_dir() && held.keys().all(|path| path.starts_with(&repository.root)));
+        let original = surroundings(&repository.root).to_owned();
+        // The repository may have been moved.
+        let is_own = |held: &BTreeMap<PathBuf, Entry>| {
+            held.keys().all(|path| path.starts_with(&original))
+                && held.keys().any(|path| path.starts_with(&repository.root))
+        };
+        let held = held.filter(|held| root.is_dir() && is_own(held));
         remove(&manifest)?;
         if held.is_none() {
             remove(&root)?;
@@ -73,8 +81,7 @@ impl Mirror {
             // Keeps a build's own git commands from finding the repository around the copy.
             fs::write(root.join(".git"), "gitdir: none\n")?;
         }
-        let (original, held) = (repository.root.clone(), held.unwrap_or_default());
-        Ok(Self { root, original, held, manifest, _lock: lock, _temporary: temporary })
+        Ok(Self { root, original, held: held.unwrap_or_default(), manifest, _lock: lock, _temporary: temporary })
     }
 
     /// Leaves the copy ready for the next run.
@@ -142,13 +149,14 @@ impl Mirror {
                     Ok(())
                 }
                 Entry::File { .. } => self.copy(path, &copy),
-                Entry::Link(target) => link(&self.path(target)),
+                Entry::Link(target) if target.starts_with(&snapshot.root) => link(&self.path(target)),
+                Entry::Link(target) => link(target),
                 Entry::Lent => link(path),
             }
             .with_context(|| cannot_copy(path))?;
         }
         for (store, blobs) in blobs {
-            read_blobs(&self.original, store, &blobs.iter().map(|blob| blob.0).collect::<Vec<_>>(), |index, bytes| {
+            read_blobs(&snapshot.root, store, &blobs.iter().map(|blob| blob.0).collect::<Vec<_>>(), |index, bytes| {
                 let (_, path, is_executable) = blobs[index];
                 self.write(&self.path(path), &bytes, is_executable).with_context(|| cannot_copy(path))
             })?;
@@ -190,7 +198,10 @@ impl Mirror {
         let mut places = Vec::new();
         for output in outputs {
             let place = self.confined(output).filter(|place| *place != self.root);
-            ensure!(place.is_some(), "its build writes outside the repository, so a copy of it cannot be built");
+            ensure!(
+                place.is_some(),
+                "its build writes to a fixed place or through a link, so a copy of it cannot be built"
+            );
             places.extend(place);
         }
         let originals: Vec<PathBuf> =

@@ -1,10 +1,12 @@
 //! Adds evmgate to a repository's pre-commit hook, and takes it out. Every line that is added ends with a mark.
 
 mod lefthook;
+mod script;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result};
 use evmgate_project::normalize;
 
@@ -16,9 +18,7 @@ const MARK: &str = " # added by `evmgate hook install`";
 /// A graphical git client may not have evmgate on its PATH. The line may be committed, so it holds no path itself.
 const COMMAND: &str = r#""$(command -v evmgate || git config evmgate.program || echo evmgate)" hook run"#;
 const PROGRAM_KEY: &str = "evmgate.program";
-const SHELLS: [&str; 6] = ["sh", "bash", "dash", "zsh", "ksh", "ash"];
-/// Where a hook goes that a line cannot be added to.
-const EARLIER_HOOK: &str = "pre-commit.before-evmgate";
+const ID_KEY: &str = "evmgate.id";
 
 struct Places {
     /// The hook that git runs.
@@ -27,6 +27,8 @@ struct Places {
     husky: Option<PathBuf>,
     lefthook: Option<PathBuf>,
     is_managed: bool,
+    /// If other repositories may share the hook, what tells this one from them.
+    id: Option<String>,
 }
 
 impl Places {
@@ -40,7 +42,13 @@ impl Places {
         let lefthook = lefthook::settings_file(&repository.root);
         let is_lefthooks =
             lefthook.is_some() && fs::read_to_string(&hook).is_ok_and(|text| text.contains("call_lefthook"));
-        Ok(Self { hook, husky, lefthook, is_managed: is_huskys || is_lefthooks })
+        let is_own = [Some(&*repository.root), repository.shared_state.parent()]
+            .into_iter()
+            .flatten()
+            .any(|it| folder.starts_with(it));
+        let fresh_id = || hex::encode(&keccak256(repository.shared_state.as_os_str().as_encoded_bytes())[..4]);
+        let id = (!is_own).then(|| repository.ask(["config", "--local", ID_KEY]).unwrap_or_else(|_| fresh_id()));
+        Ok(Self { id, hook, husky, lefthook, is_managed: is_huskys || is_lefthooks })
     }
 }
 
@@ -63,48 +71,12 @@ fn rewrite(path: &Path, text: &str) -> Result<()> {
     write().with_context(|| format!("{}: cannot write it", path.display()))
 }
 
-fn is_executable(path: &Path) -> bool {
-    #[cfg(unix)]
-    return path.metadata().is_ok_and(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0);
-    #[cfg(not(unix))]
-    path.exists()
-}
-
-fn line() -> String {
-    format!("{COMMAND} || exit $?{MARK}\n")
-}
-
-fn new_hook() -> String {
-    let earlier = format!("\"$(dirname \"$0\")/{EARLIER_HOOK}\"");
-    format!("#!/bin/sh\nif [ -x {earlier} ]; then {earlier} \"$@\" || exit $?; fi{MARK}\n{}", line())
-}
-
-/// evmgate goes first, since a script may end with `exit` or `exec`.
-fn with_line(script: &str) -> String {
-    let (first, rest) = script.split_once('\n').unwrap_or((script, ""));
-    if first.starts_with("#!") { format!("{first}\n{}{rest}", line()) } else { line() + script }
-}
-
-fn add_to_hook(hook: &Path, script: &str) -> Result<()> {
-    let first = script.lines().next().unwrap_or_default();
-    let is_shell = first.starts_with("#!") && first.split(['/', ' ']).any(|word| SHELLS.contains(&word));
-    if is_shell && is_executable(hook) && !hook.is_symlink() && !script.contains('\u{fffd}') {
-        return rewrite(hook, &with_line(script));
-    }
-    if hook.symlink_metadata().is_ok() {
-        let earlier = hook.with_file_name(EARLIER_HOOK);
-        anyhow::ensure!(earlier.symlink_metadata().is_err(), "{}: it is in the way; move it", earlier.display());
-        fs::rename(hook, earlier)?;
-    }
-    rewrite(hook, &new_hook())
-}
-
 pub fn install(paths: &Paths) -> Result<()> {
     let repository = Repository::open(&paths.root)?;
     let places = Places::of(&repository)?;
-    let add = |path: &Path, add: &dyn Fn(&str) -> Result<()>| {
+    let add = |path: &Path, sign: &str, add: &dyn Fn(&str) -> Result<()>| {
         let (text, name) = (read(path)?, one_line(&paths.for_reader(path)));
-        if text.contains(MARK) {
+        if text.contains(sign) {
             say(&format!("evmgate is already in {name}."));
         } else {
             add(&text)?;
@@ -113,48 +85,35 @@ pub fn install(paths: &Paths) -> Result<()> {
         anyhow::Ok(())
     };
     if let Some(settings) = &places.lefthook {
-        add(settings, &|text| rewrite(settings, &lefthook::with_command(settings, text)?))?;
+        add(settings, MARK, &|text| rewrite(settings, &lefthook::with_command(settings, text)?))?;
     }
     if let Some(script) = &places.husky {
-        add(script, &|text| rewrite(script, &with_line(text)))?;
+        add(script, MARK, &|text| rewrite(script, &script::with_line(text, &script::line(None))))?;
     }
     // Until husky or lefthook has set up this clone, nothing runs their files.
     if !places.is_managed {
-        add(&places.hook, &|text| add_to_hook(&places.hook, text))?;
+        let line = script::line(places.id.as_deref());
+        add(&places.hook, line.trim_end(), &|text| script::add(&places.hook, text, &line))?;
     }
     if repository.root.join(".pre-commit-config.yaml").exists() {
         say(
             "`pre-commit install` may rewrite the hook. To be safe from that, list evmgate in .pre-commit-config.yaml instead.",
         );
     }
-    repository.ask([
-        "config".as_ref(),
-        "--local".as_ref(),
-        PROGRAM_KEY.as_ref(),
-        std::env::current_exe()?.as_os_str(),
-    ])?;
+    repository.ask(["config", "--local", PROGRAM_KEY, &std::env::current_exe()?.to_string_lossy()])?;
+    places.id.map(|id| repository.ask(["config", "--local", ID_KEY, &id])).transpose()?;
     Ok(())
 }
 
 pub fn uninstall(paths: &Paths) -> Result<()> {
     let repository = Repository::open(&paths.root)?;
-    let Places { hook, husky, lefthook, .. } = Places::of(&repository)?;
+    let Places { hook, husky, lefthook, id, .. } = Places::of(&repository)?;
     // Where pre-commit and lefthook put a hook that they find.
     let displaced = ["legacy", "old"].map(|extension| hook.with_extension(extension));
     let mut is_found = false;
     for path in [hook].into_iter().chain(displaced).chain(husky).chain(lefthook) {
-        let text = read(&path)?;
-        let rest: String = text.split_inclusive('\n').filter(|line| !line.trim_end().ends_with(MARK)).collect();
-        if rest == text {
+        if !script::remove(&path, id.as_deref())? {
             continue;
-        }
-        let earlier = path.with_file_name(EARLIER_HOOK);
-        if text == new_hook() && earlier.symlink_metadata().is_ok() {
-            fs::rename(earlier, &path)?;
-        } else if text == new_hook() || text == line() {
-            fs::remove_file(&path)?;
-        } else {
-            rewrite(&path, &rest)?;
         }
         say(&format!("Removed evmgate from {}.", one_line(&paths.for_reader(&path))));
         is_found = true;

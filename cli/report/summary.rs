@@ -25,16 +25,12 @@ pub fn summary(report: &Report, verbose: bool) -> String {
         );
         lines.extend(discovery.unreached.iter().map(|path| format!("unreached  {}", named(path, ""))));
     }
+    let new = if changes.base.is_some() || !changes.accepted.is_empty() { "new " } else { "" };
     let count = |level: Level| report.findings.iter().filter(|finding| finding.level == level).count();
     let levels = [Level::Error, Level::Warning, Level::Note].into_iter().filter(|&level| count(level) > 0);
-    let found = levels.map(|level| counted(count(level), level.name())).collect::<Vec<_>>().join(", ");
-    let is_gated = changes.base.is_some() || !changes.accepted.is_empty();
-    let found = match (found.is_empty(), is_gated) {
-        (true, true) => "no new findings".to_owned(),
-        (true, false) => "no findings".to_owned(),
-        (false, true) => format!("{found} new"),
-        (false, false) => found,
-    };
+    let found =
+        levels.map(|level| counted(count(level), &format!("{new}{}", level.name()))).collect::<Vec<_>>().join(", ");
+    let found = if found.is_empty() { format!("no {new}findings") } else { found };
     let hidden =
         if report.hidden == 0 { String::new() } else { format!(" ({} more with `--min-level note`)", report.hidden) };
     let base = changes.base.as_ref().map(|base| format!(" against {}", short(base))).unwrap_or_default();

@@ -68,3 +68,15 @@ fn a_workspaces_own_package_is_taken_from_the_commit() {
     project.write("packages/guard/Guard.sol", guard(false));
     assert_eq!(project.check(&BASE).exits(1).new_entries(), ["Guarded.withdraw()"]);
 }
+
+#[test]
+fn what_lies_beside_the_repository_or_is_ignored_is_lent() {
+    let project = Project::foundry(Mode::Plain, "remappings = ['beside/=../beside/']\nallow_paths = ['../beside']");
+    project.write("../beside/Guard.sol", guard(true)).write("generated/Made.sol", "library Made {}");
+    project.write("src/Guarded.sol", GUARDED.replace("IMPORT", "beside/Guard.sol'; import '../generated/Made.sol"));
+    project.write("generated/.gitignore", "*").start().write("src/Vault.sol", vault("Vault", true));
+    assert_eq!(
+        project.git("add src").run(&["hook", "run", "--format=json"]).exits(1).new_entries(),
+        ["Vault.withdraw()"]
+    );
+}

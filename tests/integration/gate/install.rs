@@ -56,6 +56,25 @@ fn an_existing_hook_of_any_kind_is_kept() {
 }
 
 #[test]
+fn a_hooks_folder_that_repositories_share_checks_only_those_that_ask() {
+    let (shared, projects) = (Project::empty(), [(); 3].map(|()| Project::repository()));
+    for project in &projects {
+        Outcome::of(command("git", &project.root).args(["config", "core.hooksPath"]).arg(&shared.root), "").exits(0);
+        project.write("evmgate.toml", "typo = 1").git("add --all");
+    }
+    let [first, second, bystander] = &projects;
+    first.run(&["hook", "install"]).exits(0);
+    second.run(&["hook", "install"]).exits(0);
+    bystander.git(COMMIT);
+    first.try_git(COMMIT).exits(1);
+    first.run(&["hook", "uninstall"]).exits(0);
+    first.git(COMMIT);
+    second.try_git(COMMIT).exits(1);
+    second.run(&["hook", "uninstall"]).exits(0);
+    assert_eq!(shared.root.read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn husky_and_lefthook_run_it() {
     let set_up = |project: &Project, name: &str, args: &[&str]| {
         let program = tool("hook-managers/node_modules/.bin").join(name);
