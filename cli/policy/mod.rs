@@ -46,8 +46,11 @@ impl Policies {
         let outside = (found.projects.is_empty() || !found.loose.is_empty()).then_some((&paths.start, &paths.start));
         let (mut policies, mut loaded) = (Vec::new(), BTreeMap::new());
         for (folder, start) in outside.into_iter().chain(projects) {
-            let root =
-                if start.starts_with(&paths.root) { paths.root.clone() } else { Paths::new(&[start.clone()])?.root };
+            let root = if start.starts_with(&paths.root) {
+                paths.root.clone()
+            } else {
+                Paths::new(std::slice::from_ref(start))?.root
+            };
             let folders = || start.ancestors().take_while(|folder| folder.starts_with(&root));
             let nearest = |name: &str| folders().map(|folder| folder.join(name)).find(|path| tree.has(path));
             let settings = match config.clone().or_else(|| Some((nearest(SETTINGS_FILE)?, tree))) {

@@ -23,7 +23,7 @@ fn load_fresh(request: &Request, options: &Options, files: &Files) -> Result<Dis
     let command = toolchain.build_command_name();
     let mut help = format!("run `{command}`, or leave out `--no-build`");
     let is_needed = !surveyed.stale.is_empty() || !surveyed.has_sources;
-    if options.build && (is_needed || toolchain.settings_are_newer()) {
+    if options.build && (is_needed || surveyed.has_uncompiled || toolchain.settings_are_newer()) {
         match build::run(&*toolchain, options) {
             Ok(()) => {
                 toolchain = toolchain::open(&request.root)?;

@@ -31,6 +31,8 @@ pub struct Survey {
     pub other_artifacts: Vec<(PathBuf, PathBuf)>,
     pub imported: BTreeSet<PathBuf>,
     pub has_sources: bool,
+    /// Whether a file that declares no contract is new to the build, which it may break.
+    pub has_uncompiled: bool,
     pub stale: Vec<Problem>,
     pub problems: Vec<Problem>,
 }
@@ -42,6 +44,7 @@ impl Survey {
         self.with_code.append(&mut other.with_code);
         self.other_artifacts.append(&mut other.other_artifacts);
         self.imported.append(&mut other.imported);
+        self.has_uncompiled |= other.has_uncompiled;
         self.stale.append(&mut other.stale);
         self.problems.append(&mut other.problems);
         self
@@ -92,6 +95,7 @@ impl Surveyor<'_> {
             Err(problem) => return Survey { problems: vec![problem], ..survey },
         };
         survey.with_code.extend(outline.has_code.then(|| path.to_owned()));
+        survey.has_uncompiled = outline.declarations.is_empty() && !self.toolchain.has_compiled(path);
         for declaration in &outline.declarations {
             match self.survey_contract(path, declaration, &mut survey) {
                 Ok(()) => {}

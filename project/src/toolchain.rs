@@ -52,6 +52,9 @@ pub trait Toolchain: Sync {
     /// Whether the build settings have changed since the last build, as far as the files' times tell.
     fn settings_are_newer(&self) -> bool;
 
+    /// Whether a build has compiled this file, as far as can be told without an artifact.
+    fn has_compiled(&self, source: &Path) -> bool;
+
     /// The command as the user would type it.
     fn build_command_name(&self) -> &'static str;
 

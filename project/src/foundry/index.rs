@@ -1,6 +1,6 @@
 //! Which artifact files belong to which contract.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -21,6 +21,8 @@ pub struct Entry {
 pub struct Index {
     /// By source file and contract name.
     pub entries: HashMap<(PathBuf, String), Vec<Entry>>,
+    /// Every file that the cache lists, with or without artifacts.
+    pub sources: HashSet<PathBuf>,
     /// Without the cache, an entry may be left over from an earlier build.
     pub is_from_cache: bool,
 }
@@ -62,6 +64,7 @@ impl Index {
         }
         let mut index = Self { is_from_cache: true, ..Self::default() };
         for (source, file) in cache.files {
+            index.sources.insert(normalize(&root.join(&source)));
             for (name, versions) in file.artifacts {
                 let entries = index.entries.entry((normalize(&root.join(&source)), name)).or_default();
                 for (version, profiles) in versions {

@@ -221,6 +221,10 @@ impl Toolchain for Foundry {
         self.config.is_newer_than_build()
     }
 
+    fn has_compiled(&self, source: &Path) -> bool {
+        !self.index.is_from_cache || self.index.sources.contains(source) || self.config.skips(source)
+    }
+
     fn build_command_name(&self) -> &'static str {
         "forge build"
     }

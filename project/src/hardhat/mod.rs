@@ -177,7 +177,11 @@ impl Toolchain for Hardhat {
     }
 
     fn settings_are_newer(&self) -> bool {
-        CACHES.iter().any(|cache| is_newer(&self.config, &self.layout.root.join(cache)))
+        !self.has_compiled(&self.config)
+    }
+
+    fn has_compiled(&self, source: &Path) -> bool {
+        !CACHES.iter().any(|cache| is_newer(source, &self.layout.root.join(cache)))
     }
 
     fn build_command_name(&self) -> &'static str {

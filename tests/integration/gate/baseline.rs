@@ -44,7 +44,7 @@ fn a_team_adopts_edits_adds_a_bug_fixes_and_prunes() {
         project.run(&[&["baseline", "--prune"], limit].concat()).exits(0);
         assert_eq!(project.read(BASELINE), both, "{limit:?}");
     }
-    project.write("src/Broken.sol", "contract Broken {").run(&["baseline", "--prune"]).exits(2).says("left as it was");
+    project.write("src/Broken.sol", "no Solidity").run(&["baseline", "--prune"]).exits(2).says("left as it was");
     assert_eq!(project.read(BASELINE), both);
     project.remove("src/Broken.sol");
     project.write(
