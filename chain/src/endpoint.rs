@@ -4,11 +4,11 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use percent_encoding::percent_decode_str;
 use ureq::Agent;
 use ureq::http::{Response, Uri};
-use ureq::tls::TlsConfig;
+use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
 use crate::{Error, Fault};
 
@@ -59,7 +59,7 @@ impl Endpoint {
 
         #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of aws-lc's time")]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto);
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).root_certs(authorities(scheme)?);
         let mut config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
@@ -119,6 +119,16 @@ impl Endpoint {
             Error::new(fault, self.scrub(&error.to_string()))
         })
     }
+}
+
+/// Mozilla's, or those that the usual variable names for a server with a private one.
+fn authorities(scheme: &str) -> Result<RootCerts> {
+    let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty() && scheme == "https") else {
+        return Ok(RootCerts::WebPki);
+    };
+    let text = std::fs::read(&path).with_context(|| format!("{}: cannot read SSL_CERT_FILE", path.display()))?;
+    let certificate = |item| if let Ok(PemItem::Certificate(it)) = item { Some(it) } else { None };
+    Ok(RootCerts::new_with_certs(&parse_pem(&text).filter_map(certificate).collect::<Vec<_>>()))
 }
 
 impl Reply {

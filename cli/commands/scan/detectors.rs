@@ -122,7 +122,7 @@ impl Detectors {
                 let called =
                     view.functions.iter().flat_map(|it| it.calls()).filter_map(|call| Some((false, call.selector()?)));
                 Analysis {
-                    verdict: Some(model.judge(view, &self.known)),
+                    verdict: model.judge(view, &self.known),
                     selectors: own.chain(called).collect(),
                     ..Analysis::default()
                 }

@@ -31,7 +31,7 @@ pub struct Inspector {
 #[derive(Default)]
 pub struct Inspection {
     /// With the fingerprint of the code that scored.
-    pub suspicion: Option<(Alert, Option<Fingerprint>)>,
+    pub suspicion: Option<(Alert, Fingerprint)>,
     /// The other detectors' alerts.
     pub alerts: Vec<Alert>,
     pub problems: Vec<String>,
@@ -110,7 +110,7 @@ impl Inspector {
         }
         let verdicts =
             judged.iter().filter_map(|(subject, analysis)| Some((subject, analysis, analysis.verdict.as_ref()?)));
-        let suspects = verdicts.filter(|(.., verdict)| verdict.is_scored() && rounded(verdict.score) >= threshold);
+        let suspects = verdicts.filter(|(.., verdict)| rounded(verdict.score) >= threshold);
         if let Some((subject, analysis, verdict)) = suspects.max_by(|a, b| a.2.score.total_cmp(&b.2.score)) {
             let codes = [&code[..], creation_code].into_iter().chain(deployed.hops.iter().map(|hop| &hop.code[..]));
             let named: Vec<_> = codes.flat_map(evmgate_tfidf::code::addresses).map(Address::from).collect();

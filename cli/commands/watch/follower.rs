@@ -109,17 +109,14 @@ impl<'a> Follower<'a> {
                 origin.and_then(|(deployer, moment)| self.inspector.tracer.known(subject.chain, deployer, moment));
             // A mixer makes accounts cheap to come by, so what it funds neither counts nor is skipped.
             let learning = self.watching.map(|it| it.learn_after).filter(|&enough| enough > 0 && funding.is_none());
-            let is_common =
-                learning.zip(fingerprint).zip(origin).is_some_and(|((enough, code), (deployer, (block, _)))| {
-                    let (before, after) = checkpoint.repeats.count(code, deployer, block, enough);
-                    if before < enough && after == enough {
-                        say(&format!(
-                            "{enough} accounts have deployed the code of {:#x} ({code}), so it now counts as known",
-                            subject.address
-                        ));
-                    }
-                    before >= enough
-                });
+            let is_common = learning.zip(origin).is_some_and(|(enough, (deployer, (block, _)))| {
+                let (before, after) = checkpoint.repeats.count(fingerprint, deployer, block, enough);
+                if before < enough && after == enough {
+                    let code = format!("the code of {:#x} ({fingerprint})", subject.address);
+                    say(&format!("{enough} accounts have deployed {code}, so it now counts as known"));
+                }
+                before >= enough
+            });
             if !is_common {
                 self.raise(checkpoint, alert.clone());
                 match funding {

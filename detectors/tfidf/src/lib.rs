@@ -21,7 +21,7 @@ use evmgate_plugin_api::{Contract, Detector, Error, Finding, Host, Level, Rule};
 pub use crate::known::{Fingerprint, KnownCode};
 pub use crate::model::Model;
 pub use crate::ngrams::is_stub;
-pub use crate::parts::{Part, Skip};
+pub use crate::parts::Part;
 use crate::verdict::SHORTLIST;
 pub use crate::verdict::Verdict;
 
@@ -62,7 +62,7 @@ impl Detector for Tfidf {
         let known = KnownCode::parse(host.data(KnownCode::FILE));
         let known = known.map_err(|cause| format!(".evmgate/{}/{}: {cause}", Self::NAME, KnownCode::FILE))?;
         let model = chosen_model()?;
-        let verdict = model.judge(contract, &known);
+        let Some(verdict) = model.judge(contract, &known) else { return Ok(()) };
         let (note_from, warning_from) = if contract.name.read().is_empty() {
             (SHORTLIST.min(model.threshold), model.threshold)
         } else {

@@ -9,13 +9,11 @@ use crate::ngrams;
 use crate::signatures::{BALANCE_OF, TRANSFER, TRANSFER_FROM};
 use crate::term::{Role, Terms};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skip {
     Token,
     Proxy,
     /// It cannot change any other contract.
     Inert,
-    Known,
 }
 
 /// The deployed code or the constructor. Each is scored alone and by the same model, so an attack is found in
@@ -41,11 +39,6 @@ impl<'a> Part<'a> {
 
     pub fn runtime(contract: &Contract<'a>) -> Result<Self, Skip> {
         let mut part = Self::whole(contract);
-        // Without its creation code, an idle stub may be what an attack in a constructor left behind.
-        let is_library = part.code.first() == Some(&PUSH20);
-        if (is_library || !contract.creation_code.is_empty()) && is_inert(contract) {
-            return Err(Skip::Inert);
-        }
         if is_proxy(contract) {
             return Err(Skip::Proxy);
         }
@@ -57,6 +50,11 @@ impl<'a> Part<'a> {
                 return Err(Skip::Token);
             }
             part.is_remainder = true;
+        }
+        // Without its creation code, an idle stub may be what an attack in a constructor left behind.
+        let is_library = part.code.first() == Some(&PUSH20);
+        if (is_library || !contract.creation_code.is_empty()) && is_inert(contract) {
+            return Err(Skip::Inert);
         }
         Ok(part)
     }

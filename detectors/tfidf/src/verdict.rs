@@ -13,17 +13,14 @@ pub const SHORTLIST: f32 = 0.01;
 /// How many reasons a verdict gives of each group of terms, at most.
 const REASONS: [usize; 4] = [2, 2, 3, 3];
 
-#[derive(Clone, Default)]
 pub struct Verdict {
     pub score: f32,
-    /// Why the deployed code was not scored.
-    pub skipped: Option<Skip>,
     /// Whether the score is the constructor's.
     pub in_constructor: bool,
     /// The terms that raised the score most, with what each added to the log-odds.
     pub reasons: Vec<(Term, f32)>,
-    /// Of the part that has the score, if it was shortlisted.
-    pub fingerprint: Option<Fingerprint>,
+    /// Of the part that has the score.
+    pub fingerprint: Fingerprint,
 }
 
 impl Model {
@@ -40,52 +37,45 @@ impl Model {
         Some(self.score(ngrams, Stage::Ngrams)).filter(|&score| score < SHORTLIST && !is_called_back())
     }
 
-    /// The verdict on the more suspicious of the deployed code and the constructor.
-    pub fn judge(&self, contract: &Contract, known: &KnownCode) -> Verdict {
-        let runtime = match Part::runtime(contract) {
-            Ok(part) => self.judge_part(&part, known),
-            Err(skip) => Verdict { skipped: Some(skip), ..Verdict::default() },
+    /// The verdict on the more suspicious of the deployed code and the constructor. `None` if neither is judged.
+    pub fn judge(&self, contract: &Contract, known: &KnownCode) -> Option<Verdict> {
+        let unknown = |part: &Part| {
+            Some(part.fingerprint()).filter(|&it| !known.contains(it) && !KnownCode::built_in().contains(it))
         };
-        match Part::constructor(contract).map(|part| self.judge_part(&part, known)) {
-            Some(constructor) if constructor.score > runtime.score => {
-                Verdict { skipped: runtime.skipped, ..constructor }
-            }
-            _ => runtime,
-        }
+        let judge = |part: Part| Some(self.judge_part(&part, unknown(&part)?));
+        let runtime = match Part::runtime(contract) {
+            Ok(part) => judge(part),
+            Err(Skip::Inert) => unknown(&Part::whole(contract)).map(|fingerprint| Verdict {
+                score: 0.0,
+                in_constructor: false,
+                reasons: Vec::new(),
+                fingerprint,
+            }),
+            Err(Skip::Token | Skip::Proxy) => None,
+        };
+        Part::constructor(contract)
+            .and_then(judge)
+            .into_iter()
+            .chain(runtime)
+            .max_by(|a, b| a.score.total_cmp(&b.score))
     }
 
-    fn judge_part(&self, part: &Part, known: &KnownCode) -> Verdict {
-        let ngrams = ngrams::terms(part.code);
-        let (in_constructor, verdict) = (part.is_constructor, Verdict::default());
+    fn judge_part(&self, part: &Part, fingerprint: Fingerprint) -> Verdict {
+        let (ngrams, in_constructor) = (ngrams::terms(part.code), part.is_constructor);
         // A constructor is lifted in any case.
-        if let Some(score) = self.screen(&ngrams).filter(|_| !in_constructor) {
-            return Verdict { score, ..verdict };
-        }
-        let fingerprint = part.fingerprint();
-        if known.contains(fingerprint) || KnownCode::built_in().contains(fingerprint) {
-            return Verdict { skipped: Some(Skip::Known), ..verdict };
-        }
-        let terms = part.terms(ngrams);
-        let mut reasons: Vec<_> = self.contributions(&terms, Stage::Full).filter(|&(_, weight)| weight > 0.0).collect();
-        reasons.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.key().cmp(&b.0.key())));
+        let (terms, stage) = match self.screen(&ngrams) {
+            Some(_) if !in_constructor => (ngrams, Stage::Ngrams),
+            _ => (part.terms(ngrams), Stage::Full),
+        };
+        let mut reasons: Vec<_> = self.contributions(&terms, stage).filter(|&(_, weight)| weight > 0.0).collect();
+        reasons.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.key().cmp(&b.0.key())));
         let mut room = REASONS;
         reasons.retain(|(term, _)| room[term.group()].checked_sub(1).map(|left| room[term.group()] = left).is_some());
-        Verdict {
-            score: self.score(&terms, Stage::Full),
-            in_constructor,
-            reasons,
-            fingerprint: Some(fingerprint),
-            ..verdict
-        }
+        Verdict { score: self.score(&terms, stage), in_constructor, reasons, fingerprint }
     }
 }
 
 impl Verdict {
-    /// False if the rules for skipping left nothing to score.
-    pub fn is_scored(&self) -> bool {
-        self.skipped.is_none() || self.in_constructor
-    }
-
     /// One sentence.
     pub fn describe(&self) -> String {
         let subject = if self.in_constructor { "its constructor" } else { "its code" };

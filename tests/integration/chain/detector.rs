@@ -116,6 +116,6 @@ proptest! {
         let runtime = evmgate_evm::deployed_code(&code).unwrap_or(&code);
         let input = evmgate_evm::Input { runtime: bytes(&runtime[..cut.index(runtime.len() + 1)]), creation: Some(bytes(&code)), ..Default::default() };
         let verdict = evmgate_evm::lift(&input).view(|view| Model::built_in().judge(view, &KnownCode::default()));
-        prop_assert!((0.0..=1.0).contains(&verdict.score), "{}", verdict.describe());
+        prop_assert!(verdict.is_none_or(|it| (0.0..=1.0).contains(&it.score) && it.describe().contains("scores")));
     }
 }

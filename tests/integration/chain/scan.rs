@@ -53,6 +53,8 @@ fn disguises_hide_nothing_and_ordinary_code_is_quiet() {
     }
     anvil.send(WHALE, None, 1, &super::creation("Suspect"));
     scan(&anvil.url, &["--from-block", "0"]).exits(0).says("Scanned 14 contracts on chain 31337: 0 alerts");
+    let everything = scan(&anvil.url, &["--from-block", "0", "--to-block", "6", "--threshold", "0"]).exits(1);
+    assert_eq!(alerts(&everything).iter().map(|it| it["block"].clone()).collect::<Vec<_>>(), [3, 5, 6]);
     let names =
         ["WithTokenSelectors", "WithWholeToken", "WithForwarder", "InConstructor", "TokenFromConstructor", "Reenterer"];
     let suspects = names.map(|name| anvil.deploy(name).address);
