@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use evmgate_project::{Setup, normalize, project_files};
+use evmgate_project::{Setup, adapt_cache, normalize, project_files};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -183,6 +183,7 @@ impl Mirror {
         if may_seed && is_alike && real.portable_cache.as_deref().and_then(modified) > modified(cache) {
             let files = real.outputs.iter().flat_map(WalkDir::new).flatten().filter(|it| it.file_type().is_file());
             files.into_iter().try_for_each(|file| self.copy(file.path(), &self.path(file.path())))?;
+            adapt_cache(cache, &self.path(project), |path| self.path(path));
             // They may have been built under other settings. This makes forge look.
             _ = set_modified(cache, SystemTime::UNIX_EPOCH);
         }

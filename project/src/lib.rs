@@ -25,7 +25,7 @@ pub use crate::locate::{Found, Request, is_foreign_project, locate};
 pub use crate::loose::load_loose;
 pub use crate::model::{Code, Contract, Discovery, Problem, Skipped, SourceFile};
 pub use crate::scope::{Patterns, Selection};
-pub use crate::setup::{Setup, is_build_input, is_package_list, is_source_file, project_files};
+pub use crate::setup::{Setup, adapt_cache, is_build_input, is_package_list, is_source_file, project_files};
 pub use crate::source_map::{SourceRange, parse_source_map};
 pub use crate::tokens::{Token, TokenKind, tokens};
 pub use crate::toolchain::is_project;

@@ -41,6 +41,19 @@ impl Setup {
     }
 }
 
+/// Adapts a portable cache to the copy of its project at `root`. `in_copy` gives the copy of an absolute path.
+///
+/// forge discards a cache that names other library folders than it finds, and it names them by their real paths.
+pub fn adapt_cache(cache: &Path, root: &Path, in_copy: impl Fn(&Path) -> PathBuf) -> Option<()> {
+    let mut json: serde_json::Value = serde_json::from_slice(&std::fs::read(cache).ok()?).ok()?;
+    for library in json.pointer_mut("/paths/libraries")?.as_array_mut()? {
+        if let Ok(real) = root.join(in_copy(Path::new(library.as_str()?))).canonicalize() {
+            *library = real.strip_prefix(root).unwrap_or(&real).to_str()?.into();
+        }
+    }
+    std::fs::write(cache, json.to_string()).ok()
+}
+
 fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

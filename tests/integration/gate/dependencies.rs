@@ -80,3 +80,16 @@ fn what_lies_beside_the_repository_or_is_ignored_is_lent() {
         ["Vault.withdraw()"]
     );
 }
+
+#[test]
+fn a_copy_with_lent_libraries_compiles_only_what_changed() {
+    let project = Project::foundry(Mode::Plain, "libs = ['node_modules']\nremappings = ['guard/=node_modules/guard/']");
+    project.write("node_modules/guard/Guard.sol", guard(true)).write("src/Vault.sol", vault("Vault", false));
+    project.write("src/Guarded.sol", GUARDED.replace("IMPORT", "guard/Guard.sol")).start().run(&[]).exits(0);
+    project.edit("src/Vault.sol", "contract", "// edited\ncontract").git("add src").run(&["hook", "run"]).exits(0);
+    let copy = walkdir::WalkDir::new(project.root.join(".git/evmgate/copy")).into_iter().flatten();
+    let builds = copy.filter(|entry| entry.path().parent().unwrap().ends_with("build-info"));
+    // A full build would leave no record of the edited file alone.
+    let records: Vec<String> = builds.map(|entry| project.read(entry.path())).collect();
+    assert!(records.iter().any(|record| !record.contains("Guarded.sol")), "{records:?}");
+}
