@@ -28,6 +28,9 @@ inputs:
   build:
     description: "`false` runs none of the project's code, and needs fresh artifacts."
     default: "true"
+  plugins:
+    description: Detector libraries to load, one path a line. Name none that the change under check can write.
+    default: ""
   args:
     description: Further arguments for `evmgate check`, one a line.
     default: ""
@@ -126,6 +129,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_MIN_LEVEL: ${{ inputs.min-level }}
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_PLUGINS: ${{ inputs.plugins }}
         MERGE_GROUP_BASE: ${{ github.event.merge_group.base_sha }}
         PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}

@@ -50,6 +50,7 @@ args=(--format github "--report=sarif=$reports/evmgate.sarif" "--report=json=$re
 [ -z "$INPUT_CONFIG" ] || args+=("--config=$INPUT_CONFIG")
 [ -z "$INPUT_BASELINE" ] || args+=("--baseline=$INPUT_BASELINE")
 [ "$INPUT_BUILD" = true ] || args+=(--no-build)
+while IFS= read -r line; do [ -z "$line" ] || args+=("--plugin=$line"); done <<<"$INPUT_PLUGINS"
 while IFS= read -r line; do [ -z "$line" ] || args+=("$line"); done <<<"$INPUT_ARGS"
 
 status=0

@@ -146,6 +146,7 @@ fn pull_requests_merge_groups_and_pushes() {
     let hostile = [BINARY, ("inputs.path", "$(touch owned)\"; touch owned\n--fail-on=never")];
     assert!(Job::run(&workspace, "push", &hostile).ends("2", "cannot read it").used.is_empty());
     assert!(!workspace.root.join("owned").exists());
+    Job::run(&workspace, "push", &[BINARY, path, ("inputs.plugins", "no such.so")]).ends("2", "no such.so");
 
     assert_eq!(
         Job::run(&checkout(&origin, "topic"), "pull_request", &pull_request).ends("1", "New.sol").get("new-findings"),
