@@ -1,10 +1,10 @@
 //! Checks what is staged against `HEAD`, under the staged policy.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use evmgate_project::{Found, Request, is_build_input, is_project};
+use evmgate_project::{Contract, Discovery, Found, Request, is_build_input, is_project};
 
 use super::change::{conclude, named};
 use super::compiled::Compiled;
@@ -51,6 +51,20 @@ fn affected(
     affected
 }
 
+/// Vyper's artifacts do not list their imports.
+fn has_imports_listed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "sol")
+}
+
+/// Takes out the contracts that were compiled from no changed file. Files are compared by name, since a link can give
+/// one two paths.
+fn take_untouched(discovery: &mut Discovery, changed: &[PathBuf]) -> Vec<Contract> {
+    let changed: HashSet<_> = changed.iter().filter_map(|path| path.file_name()).collect();
+    let touched = discovery.inputs.iter().filter(|(_, files)| files.iter().any(|file| changed.contains(&**file)));
+    let touched: HashSet<&String> = touched.map(|(name, _)| name).collect();
+    discovery.contracts.extract_if(.., |contract| !touched.contains(&contract.name)).collect()
+}
+
 /// `None` if nothing that is staged concerns a project. Files in `args` that have no staged change ask for a check of
 /// their projects, as on disk and against the baseline alone, as `pre-commit run --all-files` means it.
 pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdict>> {
@@ -60,6 +74,8 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let mut unchanged: Vec<PathBuf> = args.scope.paths.drain(..).map(|path| paths.absolute(&path)).collect();
     unchanged.retain(|path| base.is_none() && changes.iter().all(|(changed, _)| changed != path));
     let matters = |(path, is_special): &(PathBuf, bool)| *is_special || is_build_input(path) || is_policy_file(path);
+    let is_sources_only =
+        changes.iter().filter(|it| matters(it)).all(|(path, is_special)| !is_special && has_imports_listed(path));
     let changed: Vec<PathBuf> = changes.into_iter().filter(matters).map(|it| it.0).chain(unchanged.clone()).collect();
     if changed.is_empty() {
         return Ok(None);
@@ -84,7 +100,7 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let is_on_disk = !is_commit
         || !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
     let mut workshop = Workshop::new(&repository, &scope, args);
-    let discovery = inputs::load(&scope.found, |request| {
+    let mut discovery = inputs::load(&scope.found, |request| {
         let mut found =
             workshop.current(request, is_on_disk, &staged, if is_commit { "what is staged" } else { "the work tree" });
         // What is staged now is the next commit's `HEAD`.
@@ -93,7 +109,8 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
         }
         found
     });
-    let examination = Examination::of(discovery, &scope)?;
+    let untouched = if is_commit && is_sources_only { take_untouched(&mut discovery, &changed) } else { Vec::new() };
+    let mut examination = Examination::of(discovery, &scope)?;
 
     let commits = match base {
         _ if !is_commit => Vec::new(),
@@ -104,13 +121,23 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let snapshots: Vec<(String, Snapshot)> = commits.into_iter().map(snapshot).collect::<Result<_>>()?;
     let (today, mut earlier) =
         (Today::new(Tree::Git(&staged)), Earlier { snapshots: &snapshots, versions: Vec::new() });
-    // Where the baseline accepts everything, `HEAD` need not be built.
-    if !judge(args, &scope, &examination, &today, Some(&earlier)).findings.is_empty() {
-        let version = |snapshot| {
-            Version::of(Compiled::of(&mut workshop, snapshot, &staged)?, &staged, &examination, &scope, false)
-        };
-        earlier.versions = snapshots.iter().map(version).collect::<Result<_>>()?;
+    let mut verdict = judge(args, &scope, &examination, &today, Some(&earlier));
+    // Where the baseline accepts all that the commit touches, neither the rest nor `HEAD` is needed.
+    if verdict.findings.is_empty() {
+        let is_untouched = |entry: &String| untouched.iter().any(|it| entry.split('.').next() == Some(&it.name));
+        verdict.changes.fixed.retain(|record| !record.reached.keys().any(is_untouched));
+        verdict.changes.notices.retain(|notice| untouched.is_empty() || changed.contains(&notice.path));
+        workshop.close()?;
+        return Ok(Some(examination.finish(verdict)));
     }
+    if !untouched.is_empty() {
+        examination.discovery.contracts.extend(untouched);
+        examination = Examination::of(examination.discovery, &scope)?;
+    }
+
+    let version =
+        |snapshot| Version::of(Compiled::of(&mut workshop, snapshot, &staged)?, &staged, &examination, &scope, false);
+    earlier.versions = snapshots.iter().map(version).collect::<Result<_>>()?;
     workshop.close()?;
     Ok(Some(conclude(args, &scope, examination, &today, earlier)))
 }

@@ -26,6 +26,10 @@ impl Surveyor<'_> {
                 Ok((contract, sources))
                     if self.is_asked(&built.artifact.path) || sources.iter().any(|it| self.is_asked(it)) =>
                 {
+                    let paths = built.artifact.sources.iter().map(|(_, path, _)| path).chain([&built.source]);
+                    found
+                        .inputs
+                        .push((contract.name.clone(), paths.filter_map(|it| Some(it.file_name()?.into())).collect()));
                     found.contracts.push(contract);
                     reached.extend(sources);
                 }

@@ -1,5 +1,6 @@
 //! What discovery returns.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,9 @@ pub struct Discovery {
     /// Source files in scope whose code is in no checked bytecode.
     pub unreached: Vec<PathBuf>,
     pub problems: Vec<Problem>,
+    /// For each contract's name, the names of the files that it was compiled from, whether or not they gave code.
+    #[serde(skip)]
+    pub inputs: Vec<(String, Vec<OsString>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +89,7 @@ impl Discovery {
             codes.flat_map(|code| &mut code.sources).for_each(|(_, file)| *file += offset);
         }
         self.contracts.append(&mut other.contracts);
+        self.inputs.append(&mut other.inputs);
         self.files.append(&mut other.files);
         self.skipped.append(&mut other.skipped);
         self.unreached.append(&mut other.unreached);

@@ -9,6 +9,7 @@ use crate::project::{Project, foundry_toml};
 use crate::tools::{Mode, SOLC};
 
 const CASES: usize = 12;
+const RULES: [&str; 3] = ["--rule=reentrancy", "--rule=timestamp-dependence", "--rule=infinite-loop"];
 /// Marks the line of a bug that was not accepted.
 const NEW: &str = "/*new*/";
 
@@ -95,7 +96,7 @@ fn no_harmless_edit_revives_a_finding_or_hides_a_new_one() {
     let write =
         |cases: &[Case]| cases.iter().enumerate().for_each(|(index, it)| _ = project.write(&it.path, it.source(index)));
     write(&cases);
-    project.run(&["baseline"]).exits(0).says(&format!("Accepted {} findings", 3 * CASES));
+    project.run(&[&["baseline"][..], &RULES].concat()).exits(0).says(&format!("Accepted {} findings", 3 * CASES));
 
     for (round, (mode, solc)) in
         [(Mode::Optimized, SOLC), (Mode::ViaIr, SOLC), (Mode::Plain, "0.7.6")].into_iter().enumerate()
@@ -111,8 +112,8 @@ fn no_harmless_edit_revives_a_finding_or_hides_a_new_one() {
         project.remove("src");
         write(&cases);
         project.write("foundry.toml", foundry_toml(mode, "").replace(SOLC, solc).replace("cancun", "istanbul"));
-        let rules = ["--rule=reentrancy", "--rule=timestamp-dependence", "--rule=infinite-loop"];
-        let outcome = project.check(&rules).exits(1);
+
+        let outcome = project.check(&RULES).exits(1);
         let reported: BTreeSet<String> =
             outcome.places().iter().map(|it| it.rsplit_once(':').unwrap().0.to_owned()).collect();
         let planted = cases.iter().enumerate().filter_map(|(index, case)| {
