@@ -1,6 +1,7 @@
 //! The terms that one pass over the bytes yields.
 
 use evmgate_plugin_api::op;
+use rustc_hash::FxHashMap;
 
 use crate::code::{Instruction, PUSH1, PUSH4, PUSH20, PUSH32, instructions};
 use crate::term::{Term, Terms};
@@ -17,6 +18,7 @@ pub fn terms(code: &[u8]) -> Terms {
         return Terms::from_iter([(Term::Stub, 1)]);
     }
     let mut terms = Terms::with_capacity_and_hasher(code.len().min(1 << 16) / 6, Default::default());
+    let mut longest = FxHashMap::<u32, u32>::with_capacity_and_hasher(terms.capacity() / 2, Default::default());
     let (mut recent, mut length) = (0u32, 0);
     let mut rest = instructions(code);
     let mut is_data = false;
@@ -34,12 +36,24 @@ pub fn terms(code: &[u8]) -> Terms {
         if is_shuffling(instruction.opcode) {
             continue;
         }
-        (recent, length) = (recent << 8 | u32::from(instruction.opcode), 4.min(length + 1));
-        for n in 1..=length {
-            *terms.entry(Term::Opcodes(n, recent & u32::MAX >> (32 - 8 * n))).or_default() += 1;
+        recent = recent << 8 | u32::from(instruction.opcode);
+        if length < 3 {
+            length += 1;
+            count(&mut terms, recent, length, 1);
+        } else {
+            *longest.entry(recent).or_default() += 1;
         }
     }
+    // Most 4-grams repeat, so the shorter ones are cheaper to count from them than from the code.
+    longest.into_iter().for_each(|(opcodes, times)| count(&mut terms, opcodes, 4, times));
     terms
+}
+
+/// Counts the n-grams that end with the latest of `length` opcodes.
+fn count(terms: &mut Terms, opcodes: u32, length: u8, times: u32) {
+    for n in 1..=length {
+        *terms.entry(Term::Opcodes(n, opcodes & u32::MAX >> (32 - 8 * n))).or_default() += times;
+    }
 }
 
 /// Whether the code can only stop or revert.
