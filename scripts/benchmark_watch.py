@@ -73,7 +73,7 @@ def main() -> None:
         url = "http://" + next(line for line in anvil.stdout if line.startswith("Listening on")).split()[-1]
         subprocess.Popen(["cat"], stdin=anvil.stdout, stdout=subprocess.DEVNULL)
         with tempfile.TemporaryDirectory() as folder:
-            measure(url, int(sys.argv[1]) if sys.argv[1:] else 4000, folder)
+            measure(url, int(sys.argv[1]) if sys.argv[1:] else 2400, folder)
     finally:
         anvil.kill()
 

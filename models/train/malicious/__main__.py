@@ -44,7 +44,7 @@ def main() -> None:
         [BINARY, "malicious", "known", "add", folders["packaged"], "--list", OUTPUT / "known.txt"], check=True
     )
     held_out = data.FOLDER / "scores.json"
-    command = [
+    command: list[str | Path] = [
         BINARY,
         "malicious",
         "train",
