@@ -1,6 +1,8 @@
 //! Infinite loops. A site is a loop or a recursive call, other than a plain count toward a bound; it is a flaw if
 //! some input makes it repeat with no progress toward an exit.
 
+mod inputs;
+mod plan;
 mod recursion;
 mod shape;
 mod state;

@@ -1,21 +1,17 @@
-//! Looks for an input on which a loop makes no progress, by running the lifted code on made-up inputs. Only
-//! the values that bear on the loop are computed, and checks that have nothing to do with it are taken to pass.
+//! Looks for an input on which a loop makes no progress, by running the lifted code on made-up inputs.
 
-use std::hash::BuildHasher;
+use evmgate_plugin_api::{Access, Block, Id, U256, Value, abi, op};
+use rustc_hash::FxHashMap;
 
-use evmgate_plugin_api::{Access, Block, Function, Id, U256, Value, abi, op};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use super::inputs::{Inputs, TRIALS};
+use super::plan::Plan;
+use super::shape::Shape;
 
-use super::shape::{Shape, closure};
-
-const TRIALS: u64 = 40;
-/// Further trials, on inputs at the edges: negative, huge, or next to a constant that the code tests for.
 const EDGE_TRIALS: u64 = 12;
 /// Enough for an 8-bit counter to wrap twice.
 const MOST_PASSES: usize = 560;
 /// Operations for all trials of one loop.
 const BUDGET: usize = 400_000;
-const SAMPLES: [u64; 16] = [0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 5, 7, 10, 100, 255];
 
 /// From the best to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,72 +27,14 @@ pub enum Outcome {
     Repeats,
 }
 
-/// What to compute for one loop.
-struct Plan<'a, 's> {
-    shape: &'s Shape<'a>,
-    function: &'a Function<'a>,
-    computed: Vec<bool>,
-    /// The blocks whose branch is followed as computed.
-    obeyed: Vec<bool>,
-    leads_to_loop: Vec<bool>,
-    /// Variables that something sets to zero or lets the caller set so.
-    may_be_zero: &'s dyn Fn(Access<'a>) -> bool,
-    is_data_driven: bool,
-    links: Vec<Value<'a>>,
-    /// For each variable, the fields that the function reads.
-    fields: FxHashMap<Id, Vec<Field<'a>>>,
-    /// Whether the exits depend on other contracts or on balances.
-    looks_outside: bool,
-    /// The large constants that inputs are compared with on the way to the loop.
-    limits: Vec<U256>,
-    /// The loads of calldata from which the loop takes one byte, and the bytes that it tests for.
-    byte_loads: Vec<Value<'a>>,
-    alphabet: Vec<U256>,
-}
-
-/// A read, and those of its bytes that hold one number.
-type Field<'a> = (Access<'a>, u32);
-
 struct Trial<'a, 'p> {
     plan: &'p Plan<'a, 'p>,
-    seed: u64,
+    inputs: Inputs<'a, 'p>,
     words: &'p mut [U256],
     storage: FxHashMap<(u16, U256), U256>,
     /// Counts the events after which the outside world may answer differently.
     epoch: u64,
     budget: &'p mut usize,
-}
-
-fn is_input(value: &Value) -> bool {
-    matches!(
-        value.op(),
-        op::CALLDATALOAD
-            | op::SLOAD
-            | op::TLOAD
-            | op::MLOAD
-            | op::RESULT
-            | op::CALLVALUE
-            | op::IMMUTABLE
-            | op::TIMESTAMP
-    )
-}
-
-/// The load of calldata whose first byte this takes.
-fn first_byte_of<'a>(value: Value<'a>) -> Option<Value<'a>> {
-    let (word, constant) = value
-        .with_constant()
-        .filter(|(word, _)| matches!(word.op(), op::CALLDATALOAD | op::MLOAD) && word.comes_from(abi::FROM_CALLDATA))?;
-    let picks = match value.op() {
-        op::BYTE => U256::ZERO,
-        op::SHR => U256::from(248),
-        op::AND => U256::from(0xff) << 248,
-        _ => return None,
-    };
-    (constant == picks).then_some(word)
-}
-
-fn input_identity(value: Value) -> (u16, Id, u32) {
-    value.as_access().map_or((value.op(), value.class(), 0), |read| (value.op(), read.variable_id(), read.bytes()))
 }
 
 pub fn search<'a>(shape: &Shape<'a>, may_be_zero: &dyn Fn(Access<'a>) -> bool) -> Outcome {
@@ -106,7 +44,7 @@ pub fn search<'a>(shape: &Shape<'a>, may_be_zero: &dyn Fn(Access<'a>) -> bool) -
     for seed in 0..TRIALS + if plan.is_data_driven { 0 } else { EDGE_TRIALS } {
         let mut trial = Trial {
             plan: &plan,
-            seed,
+            inputs: Inputs { plan: &plan, seed },
             words: &mut words,
             storage: FxHashMap::default(),
             epoch: 0,
@@ -122,122 +60,9 @@ pub fn search<'a>(shape: &Shape<'a>, may_be_zero: &dyn Fn(Access<'a>) -> bool) -
     worst
 }
 
-impl<'a, 's> Plan<'a, 's> {
-    fn new(shape: &'s Shape<'a>, may_be_zero: &'s dyn Fn(Access<'a>) -> bool) -> Self {
-        let header = shape.header;
-        let function = header.function();
-        let mut leads_to_loop = header.earlier_blocks(|_, _| true);
-        leads_to_loop[header.index()] = true;
-        let on_the_way = || function.all_blocks().filter(|block| leads_to_loop[block.index()]);
-        let writes: Vec<Access> =
-            function.writes().filter(|write| leads_to_loop[write.value().block().index()]).collect();
-        // Inside the loop every fork counts. Elsewhere, and for guards, only those that share an input with these.
-        let is_fork = |block: &Block| header.loop_range().contains(&block.id()) && !block.is(abi::BLOCK_GUARD);
-        let core = closure(on_the_way().filter(is_fork).filter_map(Block::condition), &writes);
-        let is_shared = |value: &&Value| is_input(value) || value.op() == op::PHI;
-        let inputs: FxHashSet<_> = core.iter().filter(is_shared).map(|&value| input_identity(value)).collect();
-        let related = function.flow_from(
-            |value| inputs.contains(&input_identity(value)),
-            |user, _| op::is_pure(user.op()) || user.op() == op::PHI,
-        );
-        let mut obeyed = vec![false; function.blocks.len()];
-        for block in on_the_way() {
-            let is_decoding = |condition: Value| {
-                block.is(abi::BLOCK_BOILERPLATE)
-                    && (condition.comes_from(abi::FROM_SIZE) || !block.is(abi::BLOCK_GUARD))
-            };
-            obeyed[block.index()] =
-                is_fork(&block) || block.condition().is_some_and(|it| it.is_in(&related) && !is_decoding(it));
-        }
-        let mut computed = vec![false; function.values.len()];
-        let conditions = on_the_way().filter(|block| obeyed[block.index()]).filter_map(Block::condition);
-        closure(conditions, &writes).into_iter().for_each(|value| computed[value.index()] = true);
-        let is_data_driven = shape.drivers.iter().any(|&value| {
-            let looks_up = matches!(value.op(), op::SLOAD | op::MLOAD | op::RESULT | op::KECCAK256);
-            looks_up
-                && shape.holds(value)
-                && value.operands().take(if value.op() == op::KECCAK256 { 8 } else { 1 }).any(|it| shape.varies(it))
-        });
-        let mut fields: FxHashMap<Id, Vec<Field>> = FxHashMap::default();
-        for value in function.all_values().filter(|value| value.is_in(&computed)) {
-            let Some(read) = value.uncast().as_access().filter(|read| !read.is_write()) else { continue };
-            // The optimizer reads a slot once for all of its fields, and only the shifts tell them apart.
-            let bytes = read.bytes() & u32::MAX.unbounded_shl(value.cast_shift().max(0) as u32 / 8);
-            let known = fields.entry(read.variable_id()).or_default();
-            if bytes != 0 && known.iter().all(|field| field.1 != bytes) {
-                known.push((read, bytes));
-            }
-        }
-        let looks_outside =
-            shape.drivers.iter().any(|&it| it.comes_from(abi::FROM_CALL | abi::FROM_BALANCE) && shape.holds(it));
-        let checks = on_the_way().filter(|block| obeyed[block.index()] && !block.is(abi::BLOCK_BOILERPLATE));
-        let limits =
-            (checks.filter(|block| block.id() < header.id()).filter_map(Block::condition).flat_map(Value::tests))
-                .filter(|test| matches!(test.op(), op::LT | op::GT))
-                .filter_map(|test| Some(test.with_constant()?.1).filter(|limit| limit.bit_len() > 8))
-                .collect();
-        let byte_loads = core.iter().filter_map(|&value| first_byte_of(value)).filter(|&it| shape.holds(it)).collect();
-        let alphabet = (header.loop_blocks().filter(|block| !block.is(abi::BLOCK_BOILERPLATE)))
-            .filter_map(Block::condition)
-            .flat_map(Value::tests)
-            .filter_map(|test| test.with_constant())
-            .map(|(_, word)| if word.trailing_zeros() >= 248 { word >> 248 } else { word })
-            .filter(|byte| byte.bit_len() <= 8)
-            .collect();
-        Self {
-            shape,
-            byte_loads,
-            alphabet,
-            limits,
-            function,
-            fields,
-            looks_outside,
-            computed,
-            obeyed,
-            leads_to_loop,
-            may_be_zero,
-            is_data_driven,
-            links: shape.links(),
-        }
-    }
-}
-
 impl<'a> Trial<'a, '_> {
     fn word(&self, value: Value) -> U256 {
         value.constant().unwrap_or_else(|| self.words[value.index()])
-    }
-
-    fn hash(&self, key: impl std::hash::Hash) -> u64 {
-        let hash = FxBuildHasher.hash_one((self.seed, key)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        hash ^ hash >> 29
-    }
-
-    fn sample(&self, key: impl std::hash::Hash) -> U256 {
-        U256::from(SAMPLES[(self.hash(key) >> 20) as usize % SAMPLES.len()])
-    }
-
-    fn positive(&self, key: impl std::hash::Hash) -> U256 {
-        self.sample(key) + U256::from(2)
-    }
-
-    /// In every other edge trial, all inputs lie just above one limit.
-    fn limit(&self) -> Option<U256> {
-        let round = self.seed.checked_sub(TRIALS).filter(|round| round % 2 == 0)?;
-        self.plan.limits.get((round / 2) as usize % self.plan.limits.len().max(1)).copied()
-    }
-
-    fn byte(&self, offset: U256) -> U256 {
-        let pick = (self.hash(offset) >> 20) as usize % (self.plan.alphabet.len() * 3 / 2 + 1);
-        self.plan.alphabet.get(pick).copied().unwrap_or_else(|| self.sample(offset))
-    }
-
-    fn argument(&self, offset: U256) -> U256 {
-        let small = self.sample((op::CALLDATALOAD, offset));
-        match self.limit() {
-            Some(limit) => limit.wrapping_add(small),
-            None if self.seed >= TRIALS && self.hash(offset) >> 20 & 1 == 0 => !small,
-            None => small,
-        }
     }
 
     /// `None` if the trial does not get to the loop.
@@ -306,8 +131,8 @@ impl<'a> Trial<'a, '_> {
     /// All that the next passes depend on.
     fn state(&self) -> u64 {
         let phis = self.plan.shape.header.phis().filter(|phi| phi.is_in(&self.plan.computed));
-        let stored = self.storage.iter().fold(0, |all: u64, entry| all.wrapping_add(self.hash(entry)));
-        phis.fold(self.hash((stored, self.epoch)), |all, phi| self.hash((all, self.word(phi))))
+        let stored = self.storage.iter().fold(0, |all: u64, entry| all.wrapping_add(self.inputs.hash(entry)));
+        phis.fold(self.inputs.hash((stored, self.epoch)), |all, phi| self.inputs.hash((all, self.word(phi))))
     }
 
     /// How far an exit's test is from going the other way.
@@ -333,7 +158,7 @@ impl<'a> Trial<'a, '_> {
         }
         let mut open = block.successors().filter(is_open);
         let count = open.clone().count();
-        open.nth((self.hash((block.id(), if is_inside { 0 } else { steps })) >> 20) as usize % count.max(1))
+        open.nth((self.inputs.hash((block.id(), if is_inside { 0 } else { steps })) >> 20) as usize % count.max(1))
     }
 
     /// `None` once the budget is spent.
@@ -369,69 +194,53 @@ impl<'a> Trial<'a, '_> {
                 op::evaluate(operation, [operand(0), operand(1), operand(2)]).unwrap_or_default()
             }
             op::KECCAK256 => {
-                let hash = value.operands().fold(0, |all, word| self.hash((all, self.word(word))));
-                U256::from_limbs([hash, self.hash(hash), self.hash(!hash), self.hash(hash ^ 1)])
+                let hash = value.operands().fold(0, |all, word| self.inputs.hash((all, self.word(word))));
+                U256::from_limbs([hash, self.inputs.hash(hash), self.inputs.hash(!hash), self.inputs.hash(hash ^ 1)])
             }
             op::SSTORE | op::TSTORE => {
                 self.storage.insert((value.op() - 1, operand(0)), operand(1));
                 U256::ZERO
             }
-            op::SLOAD | op::TLOAD => {
-                self.storage.get(&(value.op(), operand(0))).copied().unwrap_or_else(|| self.initial(value, operand(0)))
+            op::SLOAD | op::TLOAD => self
+                .storage
+                .get(&(value.op(), operand(0)))
+                .copied()
+                .unwrap_or_else(|| self.inputs.initial(value, operand(0))),
+            op::MSTORE => {
+                self.storage.insert((op::MLOAD, operand(0)), operand(1));
+                U256::ZERO
+            }
+            op::MLOAD if self.plan.tracks_memory => {
+                let (address, unwritten) = (operand(0), self.inputs.sample(operand(0)));
+                *self.storage.entry((op::MLOAD, address)).or_insert(unwritten)
             }
             op::MLOAD if value.inputs().any(|content| self.plan.shape.holds(content)) => {
-                let word = self.sample((operand(0), self.epoch));
+                let word = self.inputs.sample((operand(0), self.epoch));
                 self.epoch += 1;
                 word
             }
-            op::CALLDATALOAD | op::MLOAD if self.plan.byte_loads.contains(&value) => self.byte(operand(0)) << 248,
-            op::CALLDATALOAD => self.argument(operand(0)),
-            op::CALLVALUE => self.sample((value.op(), operand(0))),
-            op::MLOAD => self.sample(operand(0)),
-            op::CALL => U256::from(self.hash((value.id(), self.epoch)) >> 20 & 1),
+            op::CALLDATALOAD | op::MLOAD if self.plan.byte_loads.contains(&value) => {
+                self.inputs.byte(operand(0)) << 248
+            }
+            op::CALLDATALOAD => self.inputs.argument(operand(0)),
+            op::CALLVALUE => self.inputs.sample((value.op(), operand(0))),
+            op::MLOAD => self.inputs.sample(operand(0)),
+            op::CALL => U256::from(self.inputs.hash((value.id(), self.epoch)) >> 20 & 1),
             op::STATICCALL => {
-                U256::from(value.operands().skip(1).fold(1, |all, word| self.hash((all, self.word(word)))) | 1)
+                U256::from(value.operands().skip(1).fold(1, |all, word| self.inputs.hash((all, self.word(word)))) | 1)
             }
             op::RESULT if value.is(abi::VALUE_BOOLEAN) => {
-                self.sample((operand(0), value.detail(), self.epoch)) & U256::ONE
+                self.inputs.sample((operand(0), value.detail(), self.epoch)) & U256::ONE
             }
-            op::RESULT | op::BALANCE | op::SELFBALANCE => self.positive((operand(0), value.detail(), self.epoch)),
+            op::RESULT | op::BALANCE | op::SELFBALANCE => {
+                self.inputs.positive((operand(0), value.detail(), self.epoch))
+            }
             op::GAS => {
                 self.epoch += 1;
                 U256::from(3_000_000u64.saturating_sub(20_000 * self.epoch))
             }
             op::CALLDATASIZE | op::RETURNDATASIZE => U256::from(100),
-            _ => self.positive((value.op(), value.detail())),
+            _ => self.inputs.positive((value.op(), value.detail())),
         }
-    }
-
-    /// A slot before the function writes it. Each field that the contract reads gets a number of its own.
-    fn initial(&self, read: Value<'a>, slot: U256) -> U256 {
-        let Some(access) = read.as_access() else { return U256::ZERO };
-        // An amount that is counted up to a cap may have got there.
-        let is_room = |room: &&Value| {
-            room.op() == op::SUB
-                && room.operand(1).as_access().is_some_and(|it| it.overlaps(access))
-                && access.bytes() == u32::MAX
-        };
-        let room = (self.seed % 4 == 3).then(|| self.plan.shape.drivers.iter().find(is_room)).flatten();
-        if let Some(cap) = room.and_then(|room| room.operand(0).constant()).filter(|cap| !cap.is_zero()) {
-            return cap;
-        }
-        self.plan.fields.get(&access.variable_id()).into_iter().flatten().fold(U256::ZERO, |word, &(field, bytes)| {
-            let (position, size) = (bytes.trailing_zeros() as usize, bytes.count_ones());
-            let mask = field.mask() & U256::MAX << (8 * position);
-            let number = if size == 1 || (self.plan.may_be_zero)(field) {
-                self.sample((slot, position))
-            } else {
-                self.positive((slot, position))
-            };
-            let number = if size == 1 {
-                number & U256::from(if number > U256::from(3) { 1 } else { 3 })
-            } else {
-                number.wrapping_add(self.limit().unwrap_or_default())
-            };
-            word & !mask | (number << (8 * position)) & mask
-        })
     }
 }
