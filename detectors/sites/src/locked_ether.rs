@@ -53,7 +53,9 @@ pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
         exits.find(|exit| is_live[exit.block().index()])
     });
     let is_locked = way_out.is_none() && !contract.entry_points().any(|it| it.is(abi::FUNCTION_INCOMPLETE));
-    let entrances: Vec<Entrance> = payable().filter_map(|it| Entrance::of(it, &succeeding(it, true))).collect();
+    let passes_on = |it: &&Function| it.kind == abi::FUNCTION_CONSTRUCTOR && it.all_values().any(may_send_ether);
+    let entrances: Vec<Entrance> =
+        payable().filter(|it| !passes_on(it)).filter_map(|it| Entrance::of(it, &succeeding(it, true))).collect();
     let is_habit = entrances.iter().filter(|it| it.use_of_value.is_none() && it.does_work).count() >= HABIT;
     let Some(first) = entrances.iter().min_by_key(|it| std::cmp::Reverse(it.level(is_habit))) else {
         return Vec::new();

@@ -70,6 +70,10 @@ impl Input {
         input
     }
 
+    pub fn is_size(self) -> bool {
+        self.allowed == low_mask(LENGTH_BITS) && self.units == U256::ONE
+    }
+
     /// The word that has this number in each field, or a small one where it does not fit.
     pub fn filled(self, number: u64) -> U256 {
         let fits =

@@ -29,7 +29,7 @@ use crate::{ContractGraph, RuleKind, Site};
 const MOST_COPIES: usize = 8;
 /// Sites that are no flaws are alike; this many stand for a function.
 const MOST_PLAIN_SITES: usize = 4;
-const LONGEST_COMPUTATION: usize = 48;
+const LONGEST_COMPUTATION: usize = 28;
 const PANIC_SELECTOR: [u8; 4] = [0x4e, 0x48, 0x7b, 0x71];
 
 pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
@@ -83,7 +83,8 @@ fn is_programs(value: Value, has_checks: bool) -> bool {
         && !value.block().reverts()
 }
 
-/// The instruction and the two innermost calls that lead to it.
+/// The instruction and the two innermost calls that lead to it. A helper that checks its own arguments is alike
+/// wherever it is called.
 fn call_chain(value: Value) -> (u32, [u32; 3]) {
     let function = value.function();
     let frame = |block: Id| function.frames.at(function.blocks.at(block).frame);
@@ -91,7 +92,10 @@ fn call_chain(value: Value) -> (u32, [u32; 3]) {
         Some(frame(block).call_block).filter(|&it| it != NONE)
     });
     let code = calls.next().map_or(0, |block| frame(block).code);
-    let mut pc = || calls.next().map_or(0, |block| function.blocks.at(block).last_pc);
+    let own = value.block().record().frame;
+    let mut earlier = value.block().dominators().take(4).filter(|block| own != 0 && block.record().frame == own);
+    let checks_itself = earlier.any(|block| block.is(abi::BLOCK_GUARD) && !block.is(abi::BLOCK_BOILERPLATE));
+    let mut pc = || calls.next().filter(|_| !checks_itself).map_or(0, |block| function.blocks.at(block).last_pc);
     (code, [value.pc(), pc(), pc()])
 }
 

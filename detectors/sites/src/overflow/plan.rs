@@ -5,7 +5,7 @@ use evmgate_plugin_api::payment::{is_query, token_transfer};
 use evmgate_plugin_api::{Block, Contract, Value, abi, op};
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::Arithmetic;
+use super::arithmetic::{Arithmetic, Kind};
 use super::inputs::Input;
 use super::intent::is_on_bits;
 use super::uses::{Cell, Uses, is_computed, is_store};
@@ -84,7 +84,13 @@ impl<'a, 'u> Plan<'a, 'u> {
                 .collect()
         };
         let own = inputs_of(&[operation.value]);
-        let choice = own.iter().filter(|(_, input)| input.is_chosen).map(|it| it.0).min_by_key(|it| it.id());
+        // Lengths alone cannot fill a word.
+        let can_be_small = operation.bits < 256 || matches!(operation.kind, Kind::Subtract | Kind::Power);
+        let choice = own
+            .iter()
+            .filter(|(_, input)| input.is_chosen && (can_be_small || !input.is_size()))
+            .map(|it| it.0)
+            .min_by_key(|it| it.id());
         if needs_choice && choice.is_none() {
             return None;
         }

@@ -1,9 +1,10 @@
 //! What a function's values are used by, and which of its loads read the same thing.
 
+use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
 
 use evmgate_plugin_api::{Block, Function, Id, Value, op};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Stands for a word of calldata, storage or the environment. Loads of one word have one cell.
 pub type Cell = u64;
@@ -16,6 +17,8 @@ pub struct Uses<'a> {
     cells: Vec<Cell>,
     /// The inputs and the stores of each cell.
     by_cell: FxHashMap<Cell, Vec<Id>>,
+    /// For each value, whether the walk under way has met it.
+    seen: RefCell<Vec<bool>>,
 }
 
 pub fn hash(key: impl Hash) -> u64 {
@@ -46,7 +49,8 @@ impl<'a> Uses<'a> {
             starts[operand.index()] -= 1;
             users[starts[operand.index()] as usize] = user.id();
         }
-        let mut uses = Self { function, starts, users, cells: Vec::new(), by_cell: FxHashMap::default() };
+        let seen = RefCell::new(vec![false; function.values.len()]);
+        let mut uses = Self { function, seen, starts, users, cells: Vec::new(), by_cell: FxHashMap::default() };
         for value in function.all_values() {
             let cell = uses.number(value);
             uses.cells.push(cell);
@@ -102,7 +106,7 @@ impl<'a> Uses<'a> {
 
     /// The seeds and all that they are computed from, also through what the function itself has stored.
     pub fn cone(&self, seeds: impl IntoIterator<Item = Value<'a>>) -> Vec<Value<'a>> {
-        closure(seeds, |value, found| match value.op() {
+        self.closure(seeds, |value, found| match value.op() {
             op::SLOAD | op::TLOAD => found.extend(self.alike(value).filter(|&it| is_store(it) && it.id() < value.id())),
             op::SSTORE | op::TSTORE => found.push(value.operand(1)),
             _ if is_computed(value) => found.extend(value.operands()),
@@ -116,7 +120,7 @@ impl<'a> Uses<'a> {
         seeds: impl IntoIterator<Item = Value<'a>>,
         carries: impl Fn(Value<'a>) -> bool,
     ) -> Vec<Value<'a>> {
-        closure(seeds, |value, found| {
+        self.closure(seeds, |value, found| {
             if is_store(value) {
                 found.extend(self.alike(value).filter(|&it| !is_store(it) && it.id() > value.id()));
             } else if carries(value) {
@@ -129,6 +133,23 @@ impl<'a> Uses<'a> {
             }
         })
     }
+
+    fn closure(
+        &self,
+        seeds: impl IntoIterator<Item = Value<'a>>,
+        expand: impl Fn(Value<'a>, &mut Vec<Value<'a>>),
+    ) -> Vec<Value<'a>> {
+        let (mut pending, mut all) = (Vec::from_iter(seeds), Vec::new());
+        let mut seen = self.seen.borrow_mut();
+        while let Some(value) = pending.pop() {
+            if !value.is_constant() && !std::mem::replace(&mut seen[value.index()], true) {
+                all.push(value);
+                expand(value, &mut pending);
+            }
+        }
+        all.iter().for_each(|value| seen[value.index()] = false);
+        all
+    }
 }
 
 /// The loop that changes this variable under the keys in a list. A key may come twice, so what was read of the
@@ -140,18 +161,4 @@ fn rewriting_loop(value: Value) -> Option<Id> {
     let mut accesses = header.loop_blocks().flat_map(Block::values).filter_map(Value::as_access);
     (access.keys().any(|key| is_item(key.uncast())) && accesses.any(|it| it.is_write() && it.overlaps_field(access)))
         .then(|| header.id())
-}
-
-fn closure<'a>(
-    seeds: impl IntoIterator<Item = Value<'a>>,
-    expand: impl Fn(Value<'a>, &mut Vec<Value<'a>>),
-) -> Vec<Value<'a>> {
-    let (mut pending, mut seen, mut all) = (Vec::from_iter(seeds), FxHashSet::default(), Vec::new());
-    while let Some(value) = pending.pop() {
-        if !value.is_constant() && seen.insert(value.id()) {
-            all.push(value);
-            expand(value, &mut pending);
-        }
-    }
-    all
 }
