@@ -1,5 +1,7 @@
 //! From lifted values to places in the source.
 
+mod statements;
+
 use std::cell::OnceCell;
 
 use evmgate_plugin_api::{Block, Function, NONE, Value, abi, op};
@@ -39,8 +41,19 @@ impl<'a> Locator<'a> {
             self.frames(value).filter_map(|(block, pc)| self.statement(value, block, pc, true)).collect();
         chain.dedup();
         chain.reverse();
-        let site = chain.pop().or_else(|| self.headers(value).next());
-        (site.unwrap_or_else(|| self.without_source(value)), chain)
+        let first_assignment = |header: Place| {
+            let is_write = matches!(value.op(), op::SSTORE | op::TSTORE);
+            is_write
+                .then(|| statements::next_assignment(&self.files[header.file].text, header))
+                .flatten()
+                .unwrap_or(header)
+        };
+        let site = chain.pop().or_else(|| self.headers(value).next().map(first_assignment));
+        let site = self.unchecked_statement(value, site).or(site);
+        let has_source = !self.files[self.contract.file].text.is_empty();
+        let head =
+            || if has_source { first_assignment(self.function(value.function())) } else { self.without_source(value) };
+        (site.unwrap_or_else(head), chain)
     }
 
     /// The head of a public function, or the contract's name if the project's own code does not declare it.
@@ -73,6 +86,24 @@ impl<'a> Locator<'a> {
         let innermost =
             |owned: bool| self.frames(value).find_map(|(block, pc)| self.statement(value, block, pc, owned));
         innermost(true).or_else(|| innermost(false)).unwrap_or_else(|| self.site(value).0)
+    }
+
+    /// Under via-IR unchecked arithmetic is a helper of the compiler's, with no source. This finds the first statement
+    /// in an `unchecked` block, from the nearest known place on, that has the operator.
+    fn unchecked_statement(&self, value: Value, nearest: Option<Place>) -> Option<Place> {
+        let operators = match value.op() {
+            op::ADD if value.operand(1).constant().is_some_and(|word| word.bit(255)) => "-",
+            op::ADD => "+",
+            op::SUB => "-",
+            op::MUL | op::EXP | op::SHL => "*",
+            _ => return None,
+        };
+        let own = self.history(value, value.block(), value.pc()).next().flatten();
+        if own.is_some_and(|own| Some(own) == nearest && !self.starts_with(own, &FUNCTION_KEYWORDS)) {
+            return None;
+        }
+        let anchor = nearest.unwrap_or_else(|| self.function(value.function()));
+        statements::next_unchecked(&self.files[anchor.file].text, anchor, operators)
     }
 
     fn without_source(&self, value: Value) -> Place {
@@ -130,7 +161,16 @@ impl<'a> Locator<'a> {
     fn statement(&self, value: Value, block: Block, pc: u32, owned: bool) -> Option<Place> {
         let is_declaration =
             |place: Place| self.starts_with(place, &CONTRACT_KEYWORDS) || self.starts_with(place, &FUNCTION_KEYWORDS);
-        let is_wanted = |place: &Place| (!owned || self.files[place.file].is_owned) && !is_declaration(*place);
+        // The optimizer shares equal code between functions, and keeps the source of only one.
+        let (entry, is_linked) =
+            (value.function().name.read(), value.function().frames.at(block.record().frame).code != 0);
+        let is_foreign = |place: Place| {
+            let around = statements::external_function(&self.files[place.file].text, place);
+            !is_linked && around.is_some_and(|name| entry.split_once('(').is_some_and(|(own, _)| own != name))
+        };
+        let is_wanted = |place: &Place| {
+            (!owned || self.files[place.file].is_owned) && !is_declaration(*place) && !is_foreign(*place)
+        };
         let mut history = self.history(value, block, pc);
         if let Some(own) = history.next()?.filter(is_wanted) {
             return Some(own);
@@ -150,7 +190,7 @@ impl<'a> Locator<'a> {
         };
         let anchor = recent.into_iter().filter(is_further_on).max_by_key(|place| place.start)?;
         let is_write = block == value.block() && matches!(value.op(), op::SSTORE | op::TSTORE);
-        Some(is_write.then(|| next_assignment(text, anchor)).flatten().unwrap_or(anchor))
+        Some(is_write.then(|| statements::next_assignment(text, anchor)).flatten().unwrap_or(anchor))
     }
 
     /// The first lines of the project's own functions that have run up to the value, latest first.
@@ -165,31 +205,6 @@ impl<'a> Locator<'a> {
         let header = self.files[file].text[start as usize..].split(['{', '\n']).next()?.trim_end();
         Some(Place { file, start, end: start + header.len() as u32, pc: None })
     }
-}
-
-/// Under via-IR a store often has no source at all. This finds the first statement from `anchor` on, within its
-/// function, that assigns to something which it does not declare.
-fn next_assignment(text: &str, anchor: Place) -> Option<Place> {
-    let mut start = text[..anchor.start as usize].rfind([';', '{', '}']).map_or(0, |end| end + 1);
-    for piece in text[start..].split_inclusive([';', '{', '}']).take(12) {
-        let code = piece.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['/', '*']));
-        let (statement, offset) = (code.unwrap_or_default().trim_end_matches(';'), start);
-        start += piece.len();
-        let words = statement.trim_start_matches(['(', '+', '-']);
-        let (first, rest) =
-            words.split_at(words.find(|c: char| !c.is_alphanumeric() && !"_$".contains(c)).unwrap_or(words.len()));
-        let is_named = rest.trim_start().starts_with(|c: char| c.is_alphabetic() || "_$(".contains(c));
-        let assigns =
-            statement.contains('=') || ["++", "--", ".push(", ".pop("].iter().any(|mark| statement.contains(mark));
-        if FUNCTION_KEYWORDS.contains(&first) {
-            return None;
-        }
-        if piece.ends_with(';') && (first == "delete" || assigns && !is_named && !first.is_empty()) {
-            let start = (offset + piece.find(statement)?) as u32;
-            return Some(Place { start, end: start + statement.len() as u32, ..anchor });
-        }
-    }
-    None
 }
 
 /// Line and column, from 1, in characters. The end column is that of the first character after the place.
