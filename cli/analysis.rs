@@ -8,7 +8,7 @@ use evmgate_project::{Contract, Discovery, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{EntryPoint, Finding, Level, Rule, Step, Vote};
-use crate::host::{Plugin, Reported};
+use crate::host::{At, Plugin, Reported, Surroundings};
 use crate::inputs;
 use crate::places::Locator;
 
@@ -64,7 +64,7 @@ pub fn check(contract: &Contract, discovery: &Discovery, plugins: &[&Plugin], re
         findings.extend(view.entry_points().filter(|_| report_gaps).filter_map(|function| resolver.gap(function)));
         for plugin in plugins {
             let name = &plugin.description.name;
-            let (reported, failure) = plugin.check(view);
+            let (reported, failure) = plugin.check(view, &(&resolver, view));
             let resolved: Option<Vec<_>> = reported.into_iter().map(|it| resolver.resolve(view, it, name)).collect();
             let failure =
                 failure.or(resolved.is_none().then(|| "it reported a place that the code does not have".to_owned()));
@@ -86,6 +86,22 @@ struct Resolver<'a> {
     contract: &'a Contract,
     discovery: &'a Discovery,
     locator: Locator<'a>,
+}
+
+fn value_at<'a>(view: &api::Contract<'a>, (function, value): At) -> Option<Value<'a>> {
+    let function = view.functions.get(function as usize)?;
+    function.values.get(value as usize).map(|_| function.value(value))
+}
+
+impl Surroundings for (&Resolver<'_>, &api::Contract<'_>) {
+    fn source(&self, at: At) -> Option<(&str, u32, u32)> {
+        let place = self.0.locator.evidence(value_at(self.1, at)?);
+        Some((&self.0.discovery.files[place.file].text, place.start, place.end))
+    }
+
+    fn contracts(&self) -> &[Contract] {
+        &self.0.discovery.contracts
+    }
 }
 
 impl Resolver<'_> {
@@ -127,10 +143,7 @@ impl Resolver<'_> {
 
     /// `None` if the plugin named a value that does not exist.
     fn resolve(&self, view: &api::Contract, reported: Reported, detector: &str) -> Option<Finding> {
-        let value = |(function, value): (api::Id, api::Id)| {
-            let function = view.functions.get(function as usize)?;
-            function.values.get(value as usize).map(|_| function.value(value))
-        };
+        let value = |at: At| value_at(view, at);
         let (function, is_whole_contract) = (reported.site.0, reported.site.1 == api::NONE);
         let site = if is_whole_contract { None } else { Some(value(reported.site)?) };
         let mut finding = self.finding(reported.rule, reported.level, reported.message, site);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
 
-use crate::commands::{baseline, hook, index, init, malicious, scan, similar, slices, watch};
+use crate::commands::{baseline, hook, index, init, malicious, plugin, scan, similar, slices, watch};
 use crate::finding::Level;
 
 const EXIT_STATUS: &str = "Exit status: 0 passed; 1 a new finding at or above --fail-on; 2 the check is not complete.";
@@ -54,6 +54,9 @@ pub enum Command {
     Similar(similar::SimilarArgs),
     /// Keep the malicious-contract detector's known code and models
     Malicious(malicious::MaliciousArgs),
+    /// Write, test and install plugins
+    #[command(subcommand)]
+    Plugin(plugin::PluginCommand),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]

@@ -1,5 +1,6 @@
 //! Runs the chosen detectors, built in and loaded, on all contracts.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
@@ -8,11 +9,11 @@ use evmgate_project::{Discovery, Problem};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::analysis::{self, INCOMPLETE, Outcome};
-use crate::args::ScopeArgs;
+use crate::args::{PluginArgs, ScopeArgs};
 use crate::commands::rules::catalogue;
 use crate::finding::Finding;
 use crate::host::worker::{self, Job};
-use crate::host::{Data, Description, Plugin};
+use crate::host::{Data, Description, Plugin, installed};
 use crate::output::did_you_mean;
 use crate::paths::Paths;
 use crate::policy::Policies;
@@ -64,6 +65,13 @@ pub fn detect(args: &ScopeArgs, discovery: &mut Discovery, policies: &Policies, 
     Ok(detection)
 }
 
+impl PluginArgs {
+    /// The named libraries, then the installed ones.
+    pub fn all(&self) -> Result<Vec<PathBuf>> {
+        Ok([self.libraries.clone(), installed::libraries()?].concat())
+    }
+}
+
 impl Detection {
     fn add(&mut self, mut outcome: Outcome, contract_file: Option<usize>, plugin: Option<&String>) {
         let sighting = |finding| Sighting { finding, contract_file, plugin: plugin.cloned() };
@@ -73,7 +81,9 @@ impl Detection {
 
     fn run(&mut self, args: &ScopeArgs, discovery: &Discovery, data: &Data, paths: &Paths) -> Result<()> {
         self.detectors.clear();
-        for library in &args.plugins.libraries {
+        let mut built_in = Plugin::built_in(data)?;
+        let own: Vec<Description> = built_in.iter().map(|it| it.description.clone()).collect();
+        for (index, library) in args.plugins.all()?.iter().enumerate() {
             let job = Job {
                 library: paths.absolute(library),
                 detectors: args.detectors.clone(),
@@ -83,16 +93,21 @@ impl Detection {
                 discovery,
             };
             let (description, found) = worker::run(&job, Duration::from_secs(args.plugins.plugin_timeout));
-            self.add(found, None, description.as_ref().map(|it| &it.name));
-            match description {
-                Some(it) if self.detectors.iter().any(|known| known.name == it.name) => {
-                    let cause = format!("another plugin is also named `{}`", it.name);
-                    self.problems.push(Problem::new(&job.library, cause, "load only one of them"));
-                }
-                description => self.detectors.extend(description),
+            let is_known = |it: &Description| self.detectors.iter().any(|known| known.name == it.name);
+            let refusal = match &description {
+                // A library that is named wins over an installed one.
+                Some(it) if is_known(it) && index >= args.plugins.libraries.len() => continue,
+                Some(it) if is_known(it) => Some(format!("another plugin is also named `{}`", it.name)),
+                Some(it) => it.clash(&own, &self.detectors),
+                None => None,
+            };
+            if let Some(cause) = refusal {
+                self.problems.push(Problem::new(&job.library, cause, "rename it, or load only one of them"));
+                continue;
             }
+            self.add(found, None, description.as_ref().map(|it| &it.name));
+            self.detectors.extend(description);
         }
-        let mut built_in = Plugin::built_in(data)?;
         built_in.retain(|plugin| self.detectors.iter().all(|loaded| loaded.name != plugin.description.name));
         self.detectors.extend(built_in.iter().map(|plugin| plugin.description.clone()));
         let selected: Vec<&Plugin> =

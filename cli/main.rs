@@ -51,6 +51,7 @@ fn main() -> ExitCode {
         Command::Index(args) => commands::index::run(&args),
         Command::Similar(args) => commands::similar::run(&args),
         Command::Malicious(args) => commands::malicious::run(&args),
+        Command::Plugin(command) => commands::plugin::run(command),
         Command::Slices(args) => commands::slices::run(&args),
         Command::PluginWorker { job, results } => host::worker::serve(&job, &results),
     };

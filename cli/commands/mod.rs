@@ -8,6 +8,7 @@ pub mod hook;
 pub mod index;
 pub mod init;
 pub mod malicious;
+pub mod plugin;
 pub mod rules;
 pub mod scan;
 pub mod similar;

@@ -1,8 +1,9 @@
 //! `evmgate rules` and `evmgate explain`.
 
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use evmgate_project::Discovery;
 
 use crate::analysis::incomplete_rule;
@@ -21,24 +22,18 @@ pub fn catalogue(detectors: &[Description]) -> Vec<Rule> {
     rules
 }
 
-pub fn detectors(args: &PluginArgs) -> Result<Vec<Description>> {
-    let mut detectors: Vec<Description> = Vec::new();
-    for library in &args.libraries {
-        let library = std::path::absolute(library)?;
-        let job = Job {
-            library,
-            detectors: Vec::new(),
-            rules: Vec::new(),
-            jobs: None,
-            data: Default::default(),
-            discovery: &Discovery::default(),
-        };
-        let (description, outcome) = worker::run(&job, Duration::from_secs(args.plugin_timeout));
-        if let Some(problem) = outcome.problems.first() {
-            bail!("{}: {}", problem.path.display(), problem.cause);
-        }
-        detectors.extend(description);
+/// Asks a library what it is.
+pub fn describe(library: &Path, timeout: u64) -> Result<Description> {
+    let (description, outcome) =
+        worker::run(&Job::plain(library, &Discovery::default())?, Duration::from_secs(timeout));
+    match outcome.problems.into_iter().next() {
+        Some(problem) => Err(problem.into()),
+        None => description.context("the plugin did not describe itself"),
     }
+}
+
+pub fn detectors(args: &PluginArgs) -> Result<Vec<Description>> {
+    let mut detectors = args.all()?.iter().map(|it| describe(it, args.plugin_timeout)).collect::<Result<Vec<_>>>()?;
     for plugin in Plugin::built_in(&Default::default())? {
         if detectors.iter().all(|loaded| loaded.name != plugin.description.name) {
             detectors.push(plugin.description);

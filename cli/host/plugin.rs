@@ -12,7 +12,8 @@ use evmgate_plugin_api::{Contract, Host, plugin_table};
 use serde::{Deserialize, Serialize};
 
 use super::inference::Models;
-use super::services::{Reported, Services};
+use super::services::{Reported, Services, Surroundings};
+use crate::analysis::INCOMPLETE;
 use crate::finding::{Level, Rule};
 
 const ENTRY_SYMBOL: &str = "evmgate_plugin_v1";
@@ -40,6 +41,17 @@ fn is_identifier(name: &str) -> bool {
 }
 
 impl Description {
+    /// Why it cannot run beside these. Only the built-in detectors, and libraries that replace them, share rules.
+    pub fn clash(&self, built_in: &[Description], loaded: &[Description]) -> Option<String> {
+        let is_replacement = built_in.iter().any(|it| it.name == self.name);
+        let others = built_in.iter().chain(loaded).filter(|it| it.name != self.name && !is_replacement);
+        let mut taken = others
+            .flat_map(|other| other.rules.iter().map(|rule| (&*rule.id, &*other.name)))
+            .chain([(INCOMPLETE, "evmgate")]);
+        let (id, owner) = taken.find(|(id, _)| self.rules.iter().any(|own| own.id == *id))?;
+        Some(format!("the plugin `{}` has the rule `{id}`, which is already `{owner}`'s", self.name))
+    }
+
     /// Whether it has anything to do in a run limited to these detectors and rules.
     pub fn is_selected(&self, detectors: &[String], rules: &[String]) -> bool {
         (detectors.is_empty() || detectors.contains(&self.name))
@@ -65,7 +77,13 @@ impl Plugin {
     }
 
     pub fn built_in(data: &Data) -> Result<Vec<Self>> {
-        let plugins = [Self::graph()?, Self::bilstm()?, Self::tfidf()?, Self::clones()?];
+        let plugins = [
+            Self::graph()?,
+            Self::bilstm()?,
+            Self::tfidf()?,
+            Self::clones()?,
+            Self::from_table(&plugin_table::<evmgate_flow::Flow>())?,
+        ];
         Ok(plugins.map(|plugin| Self { data: Arc::clone(data), ..plugin }).into())
     }
 
@@ -106,6 +124,7 @@ impl Plugin {
             let [summary, fix, explanation] =
                 [rule.summary, rule.fix, rule.explanation].map(|text| text.read().into_owned());
             ensure!(!summary.is_empty(), "its rule `{id}` has no summary");
+            ensure!(rules.iter().all(|known: &Rule| known.id != id), "it has the rule `{id}` twice");
             rules.push(Rule { id, summary, fix, explanation, level });
         }
         let models = Models::of(&name)?;
@@ -119,8 +138,9 @@ impl Plugin {
     }
 
     /// What the plugin reported, and why it failed if it did.
-    pub fn check(&self, contract: &Contract) -> (Vec<Reported>, Option<String>) {
+    pub fn check(&self, contract: &Contract, surroundings: &dyn Surroundings) -> (Vec<Reported>, Option<String>) {
         let mut services = Services::new(self);
+        services.surroundings = Some(surroundings);
         // SAFETY: the table's context is `services`, which outlives the call.
         let status = unsafe { (self.check)(&services.table(), contract) };
         let silent = || (status != abi::STATUS_OK).then(|| format!("it returned status {status}"));

@@ -7,14 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use evmgate_plugin_api::Id;
-use evmgate_plugin_api::abi::{self, FindingRecord, HostTable, Inference, Table, Text};
+use evmgate_plugin_api::abi::{self, FindingRecord, HostTable, Inference, SourceRecord, Table, Text};
 
 use super::inference::Models;
 use super::{Data, Description, Plugin};
 use crate::finding::Level;
 
 /// A function and a value in it.
-type At = (Id, Id);
+pub type At = (Id, Id);
 
 /// A finding as a plugin gave it.
 pub struct Reported {
@@ -31,11 +31,19 @@ pub struct Reported {
     pub evidence: Vec<(At, String, bool)>,
 }
 
+/// What lies around the contract under check.
+pub trait Surroundings {
+    /// The text of a value's file, and the statement's bytes in it.
+    fn source(&self, at: At) -> Option<(&str, u32, u32)>;
+    fn contracts(&self) -> &[evmgate_project::Contract];
+}
+
 /// The host's side of one `check`.
 pub struct Services<'a> {
     plugin: &'a Description,
     models: &'a Models,
     data: &'a Data,
+    pub surroundings: Option<&'a dyn Surroundings>,
     pub reported: Vec<Reported>,
     /// The first thing that went wrong.
     pub failure: Option<String>,
@@ -43,7 +51,7 @@ pub struct Services<'a> {
 
 impl<'a> Services<'a> {
     pub fn new(Plugin { description, models, data, .. }: &'a Plugin) -> Self {
-        Self { plugin: description, models, data, reported: Vec::new(), failure: None }
+        Self { plugin: description, models, data, surroundings: None, reported: Vec::new(), failure: None }
     }
 
     pub fn table(&mut self) -> HostTable {
@@ -54,6 +62,9 @@ impl<'a> Services<'a> {
             fail,
             infer,
             data,
+            source,
+            contract_name,
+            visit,
             extension,
         }
     }
@@ -140,10 +151,49 @@ unsafe extern "C" fn infer(context: *mut c_void, request: &Inference) -> i32 {
     unsafe { serve(context, run) }
 }
 
+/// # Safety
+/// As for `serve`. The ABI has the plugin use what it is lent only during `check`, while that is borrowed.
+unsafe fn lender(context: *mut c_void) -> &'static Services<'static> {
+    // SAFETY: by this function's contract.
+    unsafe { &*context.cast() }
+}
+
 unsafe extern "C" fn data(context: *mut c_void, name: Text) -> Table<'static, u8> {
-    // SAFETY: as in `report`. The ABI has the plugin use the bytes only during `check`, while they are borrowed.
-    let services = unsafe { &*context.cast::<Services<'static>>() };
+    // SAFETY: as in `report`.
+    let services = unsafe { lender(context) };
     Table::new(services.data.get(&format!("{}/{}", services.plugin.name, name.read())).map_or(&[], Vec::as_slice))
+}
+
+unsafe extern "C" fn source(context: *mut c_void, function: Id, value: Id) -> SourceRecord<'static> {
+    // SAFETY: as in `report`.
+    let found = unsafe { lender(context) }.surroundings.and_then(|it| it.source((function, value)));
+    let (text, start, end) = found.unwrap_or_default();
+    SourceRecord { text: Text::new(text), start, end }
+}
+
+unsafe extern "C" fn contract_name(context: *mut c_void, index: usize, name: &mut Text<'static>) -> i32 {
+    // SAFETY: as in `report`.
+    let contract = unsafe { lender(context) }.surroundings.and_then(|it| it.contracts().get(index));
+    contract.map_or(abi::STATUS_FAILED, |contract| {
+        *name = Text::new(&contract.name);
+        abi::STATUS_OK
+    })
+}
+
+unsafe extern "C" fn visit(
+    context: *mut c_void,
+    index: usize,
+    visitor: unsafe extern "C" fn(*mut c_void, &abi::Contract),
+    state: *mut c_void,
+) -> i32 {
+    // SAFETY: as in `report`.
+    let contract = unsafe { lender(context) }.surroundings.and_then(|it| it.contracts().get(index));
+    let lifted = contract.and_then(|contract| catch_unwind(AssertUnwindSafe(|| crate::inputs::lift(contract))).ok());
+    lifted.map_or(abi::STATUS_FAILED, |lifted| {
+        // SAFETY: the plugin gave the visitor and its state together.
+        lifted.view(|view| unsafe { visitor(state, view) });
+        abi::STATUS_OK
+    })
 }
 
 /// This revision defines no extension.

@@ -30,6 +30,14 @@ pub struct Job<Contracts> {
     pub discovery: Contracts,
 }
 
+impl<'a> Job<&'a Discovery> {
+    /// With all of the library's rules, and none of a team's files.
+    pub fn plain(library: &Path, discovery: &'a Discovery) -> Result<Self> {
+        let library = std::path::absolute(library)?;
+        Ok(Self { library, detectors: Vec::new(), rules: Vec::new(), jobs: None, data: Data::default(), discovery })
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 enum Record {
     Refused(String),

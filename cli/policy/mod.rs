@@ -64,13 +64,16 @@ impl Policies {
                     }
                 },
             };
-            let data = match nearest(data::FOLDER) {
+            let mut data: Data = match nearest(data::FOLDER) {
                 Some(folder) if !loaded.contains_key(&folder) => {
                     let data = data::load(tree, &folder, &root)?;
                     loaded.entry(folder).or_insert(data).clone()
                 }
                 folder => loaded.entry(folder.unwrap_or_default()).or_default().clone(),
             };
+            for (name, value) in settings.plugin_values() {
+                std::sync::Arc::make_mut(&mut data).insert(name, value);
+            }
             let usual = || {
                 let beside_settings = settings.path.parent().filter(|_| config.is_none());
                 let holder = [&paths.start, folder, &root].into_iter().find(|it| it.is_dir() && folder.starts_with(it));

@@ -39,6 +39,8 @@ struct File {
     rules: ByRule<RuleLevel>,
     thresholds: ByRule<Spanned<f64>>,
     overrides: Vec<Override>,
+    require_plugins: Vec<Spanned<String>>,
+    plugins: BTreeMap<String, toml::Table>,
 }
 
 #[derive(Deserialize)]
@@ -105,8 +107,17 @@ impl Settings {
         Problem::new(&self.path, cause, help.as_deref().unwrap_or("correct that line"))
     }
 
-    /// A misspelt rule would silently keep its usual level.
+    /// A misspelt rule would silently keep its usual level, and a missing plugin would silently pass.
     pub fn check_rules(&self, detectors: &[Description], rules: &[Rule]) -> Result<(), Problem> {
+        let is_absent = |name: &&Spanned<String>| detectors.iter().all(|it| it.name != *name.get_ref());
+        if let Some(name) = self.file.require_plugins.iter().find(is_absent) {
+            let help = "give its library to `--plugin`, or to `evmgate plugin install`";
+            return Err(self.fault(
+                name.span(),
+                &format!("the required plugin `{name}` is not loaded"),
+                Some(help.into()),
+            ));
+        }
         let overrides = self.file.overrides.iter().flat_map(|it| it.rules.keys().chain(it.thresholds.keys()));
         for key in self.file.rules.keys().chain(self.file.thresholds.keys()).chain(overrides) {
             let (plugin, id) = split(key);
@@ -122,6 +133,18 @@ impl Settings {
             }
         }
         Ok(())
+    }
+
+    /// The values of the plugins' tables, under the names by which the plugins ask for them.
+    pub fn plugin_values(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        self.file.plugins.iter().flat_map(|(plugin, table)| {
+            table.iter().map(move |(key, value)| {
+                (
+                    format!("{plugin}/settings/{key}"),
+                    value.as_str().map_or_else(|| value.to_string(), str::to_owned).into_bytes(),
+                )
+            })
+        })
     }
 
     /// All that decides which contracts are loaded.

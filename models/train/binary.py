@@ -126,6 +126,22 @@ def levels(codes: Sequence[Code], rule: str, detector: str | None = None) -> lis
     return highest
 
 
+def functions(codes: Sequence[Code]) -> list[set[str]]:
+    """Each input's selectors."""
+    listings = _run(codes, ["graph", "--format", "json", "--show", "graphs"])
+    found = {int(Path(it["path"]).stem): {own["selector"] for own in it["functions"]} - {None} for it in listings}
+    return [found[index] for index in range(len(codes))]
+
+
+def flagged(codes: Sequence[Code]) -> list[set[str]]:
+    """For each input, the entry points that reach an error or a warning."""
+    found: list[set[str]] = [set() for _ in codes]
+    for finding in _run(codes, ["check", "--format", "json"])["findings"]:
+        names = {entry["function"].removeprefix("0x") for entry in finding["entry_points"] if entry["function"]}
+        found[int(Path(finding["location"]["path"]).stem)] |= names
+    return found
+
+
 def check_project(folder: Path) -> dict[str, Any]:
     run = subprocess.run([BINARY, "--format", "json"], cwd=folder, capture_output=True, text=True)
     if run.returncode not in (0, 1):

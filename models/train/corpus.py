@@ -4,6 +4,7 @@ import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import zstandard
 
@@ -20,13 +21,15 @@ class Record:
     labels: dict[str, bool]
 
 
-def read(corpus: Path, dataset: str, *, test: bool = False) -> list[Record]:
-    path = corpus / "vuln" / ("test" if test else "") / f"{dataset}.jsonl.zst"
+def rows(path: Path) -> list[dict[str, Any]]:
     with path.open("rb") as file:
         lines = io.TextIOWrapper(zstandard.ZstdDecompressor(max_window_size=2**27).stream_reader(file), "utf-8")
-        rows = [json.loads(line) for line in lines]
+        return [json.loads(line) for line in lines]
+
+
+def read(corpus: Path, dataset: str, *, test: bool = False) -> list[Record]:
     records = []
-    for row in rows:
+    for row in rows(corpus / "vuln" / ("test" if test else "") / f"{dataset}.jsonl.zst"):
         others = row["extra"].get("other_runtimes") or []
         codes = [row["runtime"], *(others.values() if isinstance(others, dict) else others)]
         runtimes = tuple(code for code in codes if code)

@@ -1,6 +1,6 @@
 """Measures the evmgate binary, its parts, and Slither.
 
-python -m models.train.evaluate --corpus FOLDER [--projects FOLDER] [--marked FILE...] [--paper]
+python -m models.train.evaluate --corpus FOLDER [--projects FOLDER] [--marked FILE...] [--paper] [--slither]
 """
 
 import argparse
@@ -56,21 +56,19 @@ def public_sets(corpus: Path) -> None:
             )
 
 
-def marked_files(title: str, files: Sequence[Path]) -> None:
+def marked_files(title: str, files: Sequence[Path], *, with_slither: bool) -> None:
     """Each contract under a `// flag: RULE` or `// pass: RULE` line, compiled in each of the three ways."""
     sources = [file.read_text() for file in files]
     units = [solc.Unit(source, solc.Settings("0.8.24", mode)) for source in sources for mode in solc.MODES]
     solc.compile_all(units)
-    for rule in RULES:
+    for rule in sorted({rule for source in sources for _, rule, _ in MARK.findall(source)}):
         cases = [
             Case(name, name, (unit.folder() / f"{name}.json",), verdict == "flag", unit.source, "0.8")
             for unit in units
             for verdict, marked_rule, name in MARK.findall(unit.source)
             if marked_rule == rule
         ]
-        if not cases:
-            continue
-        detectors = slither.DETECTORS.get(rule)
+        detectors = slither.DETECTORS.get(rule) if with_slither else None
         flagged = {
             it: detectors and slither.flagged_contracts(it, "0.8", detectors) for it in {c.source for c in cases}
         }
@@ -110,6 +108,7 @@ def main() -> None:
     parser.add_argument("--projects", type=Path, help="the folder that holds the measuring projects; needs forge")
     parser.add_argument("--marked", type=Path, nargs="+", help="Solidity files to use in place of the bundled sets")
     parser.add_argument("--paper", action="store_true", help="also train and judge whole-contract sequence models")
+    parser.add_argument("--slither", action="store_true", help="also run Slither on the marked files")
     args = parser.parse_args()
     if args.corpus:
         public_sets(args.corpus)
@@ -117,10 +116,10 @@ def main() -> None:
         for rule, rows in (paper.results(args.corpus) if args.paper else {}).items():
             print(table(f"{rule}: public test split, the paper's set-up", rows))
     if args.marked:
-        marked_files("given files", args.marked)
+        marked_files("given files", args.marked, with_slither=args.slither)
     else:
         for folder in sorted((MODELS / "evaluation-sets").iterdir()):
-            marked_files(f"{folder.name} set", sorted(folder.glob("*.sol")))
+            marked_files(f"{folder.name} set", sorted(folder.glob("*.sol")), with_slither=args.slither)
     if args.projects:
         measuring_projects(args.projects)
 

@@ -305,22 +305,14 @@ typedef struct EvmgateInference {
   size_t output_len;
 } EvmgateInference;
 
-// The host's services. Use them only during `check`, from the thread that runs it, passing `context` first.
-// The host keeps no pointer that it is given.
-typedef struct EvmgateHostTable {
-  // The size of this struct in the host's revision.
-  size_t size;
-  void *context;
-  void (*report)(void *context, const struct EvmgateFindingRecord *finding);
-  // Says why `check` is about to fail.
-  void (*fail)(void *context, struct EvmgateText reason);
-  // Returns a status. On failure the host has recorded the reason.
-  int32_t (*infer)(void *context, const struct EvmgateInference *request);
-  // One of the files that the user keeps for this plugin, by name; empty if there is none. Valid during `check`.
-  struct EvmgateTable_u8 (*data)(void *context, struct EvmgateText name);
-  // An optional service by name, or null if the host lacks it.
-  const void *(*extension)(void *context, struct EvmgateText name);
-} EvmgateHostTable;
+// A statement in its file. The texts are valid during `check`.
+typedef struct EvmgateSourceRecord {
+  // The whole file.
+  struct EvmgateText text;
+  // The statement's bytes in it.
+  uint32_t start;
+  uint32_t end;
+} EvmgateSourceRecord;
 
 // A run of items in a table.
 typedef struct EvmgateSpan {
@@ -554,6 +546,34 @@ typedef struct EvmgateContract {
   struct EvmgateTable_Variable variables;
   struct EvmgateTable_Immutable immutables;
 } EvmgateContract;
+
+// The host's services. Use them only during `check`, from the thread that runs it, passing `context` first.
+// The host keeps no pointer that it is given.
+typedef struct EvmgateHostTable {
+  // The size of this struct in the host's revision.
+  size_t size;
+  void *context;
+  void (*report)(void *context, const struct EvmgateFindingRecord *finding);
+  // Says why `check` is about to fail.
+  void (*fail)(void *context, struct EvmgateText reason);
+  // Returns a status. On failure the host has recorded the reason.
+  int32_t (*infer)(void *context, const struct EvmgateInference *request);
+  // One of the files that the user keeps for this plugin, by name; or, as `settings/KEY`, a value of its table in
+  // `evmgate.toml`. Empty if there is none. Valid during `check`.
+  struct EvmgateTable_u8 (*data)(void *context, struct EvmgateText name);
+  // Where a value of the contract under check is written. All is empty where there is no source.
+  struct EvmgateSourceRecord (*source)(void *context, EvmgateId function, EvmgateId value);
+  // The name of one of the contracts under check, this one included; empty for bare bytecode. Writes it and
+  // returns `STATUS_OK`, or returns `STATUS_FAILED` past the last.
+  int32_t (*contract_name)(void *context, size_t index, struct EvmgateText *name);
+  // Lifts that contract and lends it to `visitor`, with `state`. Its values cannot be reported.
+  int32_t (*visit)(void *context,
+                   size_t index,
+                   void (*visitor)(void *state, const struct EvmgateContract *contract),
+                   void *state);
+  // An optional service by name, or null if the host lacks it.
+  const void *(*extension)(void *context, struct EvmgateText name);
+} EvmgateHostTable;
 
 // What `evmgate_plugin_v1` returns. It and all that it points to last as long as the process: a library is never
 // unloaded.

@@ -8,8 +8,11 @@ pub mod op;
 pub mod payment;
 mod query;
 mod sdk;
+pub mod testing;
 
 pub use abi::{Contract, Function, Id, NONE, Variable};
-pub use query::{Access, Assumptions, Block, Call, Known, Run, StorageState, Stranger, Value};
+pub use query::{
+    Access, Assumptions, Block, Call, Consequences, Effect, Known, Nobody, Run, StorageState, Stranger, Value, Way,
+};
 pub use ruint::aliases::U256;
-pub use sdk::{Details, Detector, Error, Evidence, Finding, Host, Level, Rule, Tensor, plugin_table};
+pub use sdk::{Details, Detector, Error, Evidence, Finding, Host, Level, Rule, Source, Tensor, plugin_table};

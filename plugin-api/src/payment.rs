@@ -2,21 +2,24 @@
 
 use crate::{Call, Value, op};
 
-const BALANCE_OF: u32 = 0x70a0_8231;
+pub const ALLOWANCE: u32 = 0xdd62_ed3e;
+pub const BALANCE_OF: u32 = 0x70a0_8231;
+pub const TRANSFER: u32 = 0xa905_9cbb;
+pub const TRANSFER_FROM: u32 = 0x23b8_72dd;
 
 /// A standard token transfer: selector, and which arguments are the sender and the recipient.
 const TRANSFERS: [(u32, Option<usize>, usize); 11] = [
-    (0xa905_9cbb, None, 0),    // transfer(address,uint256)
-    (0x9bd9_bbc6, None, 0),    // send(address,uint256,bytes)
-    (0x1296_ee62, None, 0),    // transferAndCall(address,uint256)
-    (0x4000_aea0, None, 0),    // transferAndCall(address,uint256,bytes)
-    (0x23b8_72dd, Some(0), 1), // transferFrom(address,address,uint256)
-    (0x62ad_1b83, Some(0), 1), // operatorSend(address,address,uint256,bytes,bytes)
-    (0x4284_2e0e, Some(0), 1), // safeTransferFrom(address,address,uint256)
-    (0xb88d_4fde, Some(0), 1), // safeTransferFrom(address,address,uint256,bytes)
-    (0xf242_432a, Some(0), 1), // safeTransferFrom(address,address,uint256,uint256,bytes)
-    (0x2eb2_c2d6, Some(0), 1), // safeBatchTransferFrom(address,address,uint256[],uint256[],bytes)
-    (0xa144_8194, None, 0),    // safeMint(address,uint256)
+    (TRANSFER, None, 0),         // transfer(address,uint256)
+    (0x9bd9_bbc6, None, 0),      // send(address,uint256,bytes)
+    (0x1296_ee62, None, 0),      // transferAndCall(address,uint256)
+    (0x4000_aea0, None, 0),      // transferAndCall(address,uint256,bytes)
+    (TRANSFER_FROM, Some(0), 1), // transferFrom(address,address,uint256)
+    (0x62ad_1b83, Some(0), 1),   // operatorSend(address,address,uint256,bytes,bytes)
+    (0x4284_2e0e, Some(0), 1),   // safeTransferFrom(address,address,uint256)
+    (0xb88d_4fde, Some(0), 1),   // safeTransferFrom(address,address,uint256,bytes)
+    (0xf242_432a, Some(0), 1),   // safeTransferFrom(address,address,uint256,uint256,bytes)
+    (0x2eb2_c2d6, Some(0), 1),   // safeBatchTransferFrom(address,address,uint256[],uint256[],bytes)
+    (0xa144_8194, None, 0),      // safeMint(address,uint256)
 ];
 
 /// The first so many of `TRANSFERS` have an amount after the recipient.

@@ -68,7 +68,7 @@ impl Detectors {
             remembered: Mutex::default(),
         };
         let mut descriptions = Vec::new();
-        for library in &options.plugins.libraries {
+        for library in &options.plugins.all()? {
             let library = std::path::absolute(library)?;
             let (description, outcome) =
                 worker::run(&detectors.job(&library, &Discovery::default()), detectors.plugin_timeout);

@@ -99,6 +99,17 @@ pub struct Inference<'a> {
     pub output_len: usize,
 }
 
+/// A statement in its file. The texts are valid during `check`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SourceRecord<'a> {
+    /// The whole file.
+    pub text: Text<'a>,
+    /// The statement's bytes in it.
+    pub start: u32,
+    pub end: u32,
+}
+
 /// The host's services. Use them only during `check`, from the thread that runs it, passing `context` first.
 /// The host keeps no pointer that it is given.
 #[repr(C)]
@@ -111,8 +122,21 @@ pub struct HostTable {
     pub fail: unsafe extern "C" fn(context: *mut c_void, reason: Text),
     /// Returns a status. On failure the host has recorded the reason.
     pub infer: unsafe extern "C" fn(context: *mut c_void, request: &Inference) -> i32,
-    /// One of the files that the user keeps for this plugin, by name; empty if there is none. Valid during `check`.
+    /// One of the files that the user keeps for this plugin, by name; or, as `settings/KEY`, a value of its table in
+    /// `evmgate.toml`. Empty if there is none. Valid during `check`.
     pub data: unsafe extern "C" fn(context: *mut c_void, name: Text) -> Table<'static, u8>,
+    /// Where a value of the contract under check is written. All is empty where there is no source.
+    pub source: unsafe extern "C" fn(context: *mut c_void, function: Id, value: Id) -> SourceRecord<'static>,
+    /// The name of one of the contracts under check, this one included; empty for bare bytecode. Writes it and
+    /// returns `STATUS_OK`, or returns `STATUS_FAILED` past the last.
+    pub contract_name: unsafe extern "C" fn(context: *mut c_void, index: usize, name: &mut Text<'static>) -> i32,
+    /// Lifts that contract and lends it to `visitor`, with `state`. Its values cannot be reported.
+    pub visit: unsafe extern "C" fn(
+        context: *mut c_void,
+        index: usize,
+        visitor: unsafe extern "C" fn(state: *mut c_void, contract: &Contract),
+        state: *mut c_void,
+    ) -> i32,
     /// An optional service by name, or null if the host lacks it.
     pub extension: unsafe extern "C" fn(context: *mut c_void, name: Text) -> *const c_void,
 }

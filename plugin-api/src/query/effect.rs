@@ -56,6 +56,12 @@ impl<'a> Access<'a> {
         self.is_write().then(|| self.function.value(self.record.stored))
     }
 
+    /// What a write stores, taken apart into the fields that it packs.
+    pub fn stored_fields(self) -> Vec<Value<'a>> {
+        let packs = |value: Value| value.op() == op::OR || value.uncast() != value;
+        self.stored().into_iter().flat_map(|word| word.slice(packs)).filter(|&field| !packs(field)).collect()
+    }
+
     /// Whether the two touch the same bytes of one variable, under whatever keys.
     pub fn overlaps_field(self, other: Access) -> bool {
         self.variable_id() == other.variable_id() && self.bytes() & other.bytes() != 0
@@ -122,6 +128,17 @@ impl<'a> Call<'a> {
     /// The words of the input after any selector. The last may stand for all the rest.
     pub fn arguments(self) -> impl Iterator<Item = Value<'a>> + Clone {
         self.0.operands().skip(4)
+    }
+
+    /// The words of the return data that the code reads, on paths that can succeed.
+    pub fn results(self) -> impl Iterator<Item = Value<'a>> {
+        let later = self.0.function().all_values().skip(self.0.index());
+        later.filter(move |it| it.op() == op::RESULT && it.operand(0) == self.0 && !it.block().reverts())
+    }
+
+    /// Whether the code does anything with this word of the return data, counted from 0.
+    pub fn uses_result(self, word: u32) -> bool {
+        self.results().any(|result| (result.detail() == 32 * word || result.detail() == NONE) && result.is_used())
     }
 
     pub fn is_static(self) -> bool {

@@ -68,6 +68,16 @@ impl<'a> Function<'a> {
         self.all_values().filter_map(Value::as_call).filter(|call| !call.value().block().reverts())
     }
 
+    /// The ABI type of the argument that a value is, where the signature is known and has it at a fixed place.
+    pub fn argument_type(&self, value: Value) -> Option<String> {
+        let offset = Some(value.uncast()).filter(|it| it.op() == crate::op::CALLDATALOAD)?.operand(0).small()?;
+        let name = self.name.read();
+        // A tuple or a fixed-size array moves the arguments that follow it.
+        let is_one_word = |kind: &&str| !kind.contains('(') && (!kind.contains('[') || kind.contains("[]"));
+        let mut kinds = name.split_once('(')?.1.strip_suffix(')')?.split(',').take_while(is_one_word);
+        kinds.nth(offset as usize / 32).map(str::to_owned)
+    }
+
     /// The arguments of an internal call.
     pub fn frame_arguments(&'a self, frame: Id) -> impl ExactSizeIterator<Item = Value<'a>> {
         self.listed(self.frames.at(frame).arguments)

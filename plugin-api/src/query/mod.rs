@@ -1,6 +1,8 @@
 //! Safe queries over lifted code, shared by the lifter and by detectors.
 
 mod block;
+mod choice;
+mod consequence;
 mod effect;
 mod function;
 mod known;
@@ -9,6 +11,8 @@ mod stranger;
 mod value;
 
 pub use block::Block;
+pub use choice::Nobody;
+pub use consequence::{Consequences, Effect, Way};
 pub use effect::{Access, Call};
 pub use known::Known;
 pub use run::{Assumptions, Run, StorageState};

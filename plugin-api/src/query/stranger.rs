@@ -35,14 +35,19 @@ impl<'a> Stranger<'a> {
             None if self.standing == REACH_ANYONE && is_signer(value) => true,
             None => matches!(value.op(), op::CALLER | op::ORIGIN),
         };
-        // Meta-transactions choose between the caller and a suffix; assembly packs addresses with a seed.
+        // Meta-transactions choose between the caller and a suffix; assembly packs addresses with a seed, or hashes them.
         let wraps = matches!(value.op(), op::PHI | op::BLEND | op::MLOAD | op::OR);
-        itself || wraps && depth > 0 && value.inputs().any(|input| self.is_subject(input, depth - 1))
+        let wraps = wraps || value.op() == op::KECCAK256 && depth == 3 && !value.comes_from(abi::FROM_CALLDATA);
+        let is_code = value.op() == op::EXTCODEHASH && self.address.is_some() && self.is_subject(value.operand(0), 0);
+        itself || is_code || wraps && depth > 0 && value.inputs().any(|input| self.is_subject(input, depth - 1))
     }
 
     fn is_authority(&self, value: Value) -> bool {
         let held_by_many = || value.reads().any(|read| read.keys().any(|key| !key.is_constant()));
-        !value.comes_from(FROM_CHOICE) && (self.standing < REACH_LISTED || !held_by_many())
+        // Only code of the factory's making can be at an address that is computed as `CREATE2` does.
+        let is_computed = value.uncast().op() == op::KECCAK256 && !value.comes_from(abi::FROM_CALLER);
+        is_computed && self.address.is_none() && self.standing < REACH_LISTED
+            || !value.comes_from(FROM_CHOICE) && (self.standing < REACH_LISTED || !held_by_many())
     }
 
     fn compares_with_authority(&self, value: Value) -> bool {

@@ -219,18 +219,7 @@ fn is_made_signed(value: Value, uses: &Uses, depth: u32) -> bool {
     let passes_on = depth > 0 && matches!(value.op(), op::PHI | op::ADD | op::SUB | op::MUL);
     is_signed_operation(value)
         || is_negation
-        || is_signed_argument(value)
+        || value.function().argument_type(value).is_some_and(|kind| kind.starts_with("int") && !kind.contains('['))
         || uses.alike(value).chain([value]).any(|twin| uses.users(twin).any(is_signed_operation))
         || passes_on && value.operands().any(|it| !it.is_constant() && is_made_signed(it, uses, depth - 1))
-}
-
-fn is_signed_argument(value: Value) -> bool {
-    let Some(offset) = (value.op() == op::CALLDATALOAD).then(|| value.operand(0).small()).flatten() else {
-        return false;
-    };
-    let name = value.function().name.read();
-    // A tuple or a fixed-size array moves the arguments that follow it.
-    let is_one_word = |kind: &&str| !kind.contains('(') && (!kind.contains('[') || kind.contains("[]"));
-    let mut kinds = name.split_once('(').map_or("", |it| it.1).split(',').take_while(is_one_word);
-    kinds.nth(offset as usize / 32).is_some_and(|kind| kind.starts_with("int") && !kind.contains('['))
 }

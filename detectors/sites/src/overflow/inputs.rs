@@ -36,9 +36,7 @@ impl Input {
                 // One stored number is mostly taken from another because the contract keeps them in order.
                 Self::stored(read, operation.kind != Kind::Subtract, contract)
             }
-            (op::CALLDATALOAD | op::MLOAD, _)
-                if is_argument(value) && !is_vouched(value, operation.value.block(), uses) =>
-            {
+            (op::CALLDATALOAD | op::MLOAD, _) if is_argument(value) && !value.is_vouched_at(operation.value) => {
                 let is_size = uses.alike(value).any(|twin| is_size(twin, uses, 5));
                 number(if is_size { LENGTH_BITS } else { 256 }, true)
             }
@@ -91,26 +89,6 @@ fn is_argument(load: Value) -> bool {
     };
     let is_memory = |part: Value| matches!(part.op(), op::MLOAD | op::BLEND | op::PHI);
     load.op() == op::CALLDATALOAD || load.comes_from(abi::FROM_CALLDATA) && load.slice(is_memory).iter().all(is_copy)
-}
-
-/// Whether the argument is part of a hash that must match something trusted, as in a Merkle proof or an order.
-fn is_vouched(argument: Value, site: Block, uses: &Uses) -> bool {
-    let covers = |hash: Value| {
-        hash.comes_from(abi::FROM_HASH) && hash.slice(|_| true).iter().any(|&it| uses.cell(it) == uses.cell(argument))
-    };
-    let is_listed = |value: Value| value.uncast().as_access().is_some_and(|read| read.keys().any(covers));
-    site.dominators().filter(|it| !it.is(abi::BLOCK_BOILERPLATE)).filter_map(Block::required_test).any(
-        |(test, holds)| {
-            let mut sides = test.operands().zip(test.operands().rev());
-            match (test.op(), holds) {
-                (op::EQ, true) | (op::SUB | op::XOR, false) => {
-                    sides.any(|(a, b)| !b.comes_from(abi::FROM_CHOICE) && covers(a))
-                }
-                (op::GT | op::LT, true) => sides.any(|(a, b)| b.is_zero() && is_listed(a)),
-                _ => holds && is_listed(test),
-            }
-        },
-    )
 }
 
 /// Whether the value is a length, an offset or an index, which gas keeps small.

@@ -26,10 +26,13 @@ pub fn is_written_by_hand<'a>(operation: Arithmetic<'a>, uses: &Uses<'a>) -> boo
     });
     let is_used = |it: &Value| match it.op() {
         op::SSTORE | op::TSTORE | op::RETURN | op::LOG0..=op::LOG4 => true,
-        op::JUMPI => !it.block().is(abi::BLOCK_BOILERPLATE),
+        op::JUMPI => !it.block().is(abi::BLOCK_BOILERPLATE) && !it.block().is_loop_header(),
         operation => op::is_call(operation),
     };
-    !value.comes_from(abi::FROM_GAS)
+    // The optimizer writes `a != b` as `a - b`.
+    let is_comparison = uses.users(value).all(|user| matches!(user.op(), op::ISZERO | op::JUMPI));
+    !is_comparison
+        && !value.comes_from(abi::FROM_GAS)
         && !terms.iter().any(is_layout)
         && !is_padded
         && !is_size(value, uses, 3)

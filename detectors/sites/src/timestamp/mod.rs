@@ -2,13 +2,13 @@
 //! second, and that decides a payment or state.
 
 mod clock;
-mod consequence;
+
 mod uses;
 
-use evmgate_plugin_api::{Contract, Evidence, Level, Value};
+use evmgate_plugin_api::{Consequences, Contract, Effect, Evidence, Level, Value, Way};
 
 use self::clock::Clocks;
-use self::consequence::{Consequences, Effect};
+
 use self::uses::{Meaning, Use};
 use crate::features::{EdgeKind, Feature, Features};
 use crate::graph::{GraphBuilder, Role, SITE};
@@ -83,7 +83,12 @@ fn draw(found: &Use, consequences: &Consequences) -> ContractGraph {
         let node = graph.node(Role::Secondary, "branch", feature.into());
         graph.edge(branch.id(), SITE, kind, node);
     }
-    for &(effect, value, kind) in &consequences.effects {
+    for &(effect, value, way) in &consequences.effects {
+        let kind = match way {
+            Way::Assign => EdgeKind::Assign,
+            Way::If => EdgeKind::If,
+            Way::Require => EdgeKind::Require,
+        };
         let (label, feature) = match effect {
             Effect::Payment => ("payment", Feature::SendsEther),
             Effect::Call => ("call", Feature::Call),

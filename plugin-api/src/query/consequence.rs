@@ -1,9 +1,8 @@
 //! What a value decides, by flowing into an effect or by steering the code to one.
 
-use evmgate_plugin_api::{Access, Block, Function, Value, abi, op};
-
-use crate::features::EdgeKind;
-use evmgate_plugin_api::payment::{is_query, pays_out};
+use super::{Access, Block, Value};
+use crate::payment::{is_query, pays_out};
+use crate::{Function, abi, op};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
@@ -14,9 +13,18 @@ pub enum Effect {
     Return,
 }
 
+/// How a value decides an effect.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    /// It flows into it.
+    Assign,
+    If,
+    Require,
+}
+
 pub struct Consequences<'a> {
     /// The first effect of each kind, for each way of deciding it.
-    pub effects: Vec<(Effect, Value<'a>, EdgeKind)>,
+    pub effects: Vec<(Effect, Value<'a>, Way)>,
     /// The first branch on the value, and whether it is a guard.
     pub branch: Option<(Value<'a>, bool)>,
     /// Whether it decides an amount that is added to an account's record.
@@ -33,12 +41,11 @@ impl<'a> Consequences<'a> {
             .collect();
         let steered = steering(&forks, function.blocks.len());
         let is_chosen = |value: Value| {
-            value.op() == op::PHI
-                && value.block().predecessors().any(|from| steered[from.index()] == Some(EdgeKind::If))
+            value.op() == op::PHI && value.block().predecessors().any(|from| steered[from.index()] == Some(Way::If))
         };
-        if steered.contains(&Some(EdgeKind::If)) {
+        if steered.contains(&Some(Way::If)) {
             reached = flow(function, |value| {
-                value == source || is_chosen(value) && steered[value.block().index()] != Some(EdgeKind::If)
+                value == source || is_chosen(value) && steered[value.block().index()] != Some(Way::If)
             });
         }
         let mut consequences = Self {
@@ -49,7 +56,7 @@ impl<'a> Consequences<'a> {
         for value in function.all_values().skip(source.index()).filter(|value| !value.block().reverts()) {
             let Some(effect) = effect(value) else { continue };
             let flows = value.operands().any(|operand| operand.is_in(&reached));
-            let Some(kind) = flows.then_some(EdgeKind::Assign).or(steered[value.block().index()]) else { continue };
+            let Some(kind) = flows.then_some(Way::Assign).or(steered[value.block().index()]) else { continue };
             let is_credit =
                 |write: Access| write.keys().len() > 0 && write.stored().is_some_and(|it| it.uncast().op() == op::ADD);
             consequences.credits_account |= value.as_access().is_some_and(is_credit);
@@ -99,7 +106,7 @@ fn effect(value: Value) -> Option<Effect> {
 }
 
 /// For each block, whether one of the forks decides if it runs, and how.
-fn steering(forks: &[Block], blocks: usize) -> Vec<Option<EdgeKind>> {
+fn steering(forks: &[Block], blocks: usize) -> Vec<Option<Way>> {
     let mut steered = vec![None; blocks];
     for fork in forks.iter().take(16) {
         let sides = fork.successors().map(|side| {
@@ -108,10 +115,37 @@ fn steering(forks: &[Block], blocks: usize) -> Vec<Option<EdgeKind>> {
             later
         });
         let sides: Vec<Vec<bool>> = sides.collect();
-        let kind = if fork.is(abi::BLOCK_GUARD) { EdgeKind::Require } else { EdgeKind::If };
+        let kind = if fork.is(abi::BLOCK_GUARD) { Way::Require } else { Way::If };
         for block in (0..blocks).filter(|&block| sides[0][block] != sides[1][block]) {
-            steered[block] = steered[block].filter(|&known| known == EdgeKind::If).or(Some(kind));
+            steered[block] = steered[block].filter(|&known| known == Way::If).or(Some(kind));
         }
     }
     steered
+}
+
+impl Value<'_> {
+    /// Whether the value itself reaches a branch of the program's, an effect or the function's result. For a call,
+    /// that is its success flag.
+    pub fn is_used(self) -> bool {
+        let carries =
+            |user: Value, _: Value| op::is_pure(user.op()) || matches!(user.op(), op::PHI | op::BLEND | op::MLOAD);
+        let reached = self.function().flow_from(|value| value == self, carries);
+        self.function().all_values().skip(self.index() + 1).any(|user| {
+            let is_use = match user.op() {
+                op::JUMPI => {
+                    self.as_call().is_some() || !user.block().is(abi::BLOCK_BOILERPLATE) || !is_validation(user)
+                }
+                op::RETURN | op::REVERT | op::STATICCALL | op::INTERNAL_CALL => true,
+                op::MSTORE => !user.operand(0).is_constant() && self.as_call().is_some(),
+                operation => op::changes_state(operation),
+            };
+            is_use && user.operands().any(|operand| operand.is_in(&reached))
+        })
+    }
+}
+
+/// The ABI decoder's check that a word fits its type.
+fn is_validation(branch: Value) -> bool {
+    let test = branch.operand(0).unnegated().0;
+    matches!(test.op(), op::EQ | op::SUB | op::XOR) && test.operands().all(|it| !it.is_constant())
 }

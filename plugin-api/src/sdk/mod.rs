@@ -2,10 +2,13 @@
 
 #![allow(unsafe_code)]
 
+mod host;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use self::host::{Host, Source, Tensor};
 use crate::abi::{self, Table, Text};
-use crate::{Contract, NONE, Value};
+use crate::{Contract, Value};
 
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
@@ -36,6 +39,20 @@ pub struct Rule {
     pub level: Level,
 }
 
+impl Rule {
+    /// A finding of this rule, at its level.
+    pub fn at<'a>(&self, site: Value<'a>, message: impl Into<String>) -> Finding<'a> {
+        Finding {
+            rule: self.id,
+            level: self.level,
+            score: None,
+            site: Some(site),
+            message: message.into(),
+            evidence: Vec::new(),
+        }
+    }
+}
+
 /// See [`abi::EvidenceRecord`] for the fields.
 #[derive(Clone)]
 pub struct Evidence<'a> {
@@ -55,6 +72,7 @@ impl<'a> Evidence<'a> {
     }
 }
 
+#[derive(Clone)]
 pub struct Finding<'a> {
     pub rule: &'a str,
     pub level: Level,
@@ -63,6 +81,20 @@ pub struct Finding<'a> {
     pub site: Option<Value<'a>>,
     pub message: String,
     pub evidence: Vec<Evidence<'a>>,
+}
+
+impl<'a> Finding<'a> {
+    #[must_use]
+    pub fn level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// With one more line of evidence.
+    #[must_use]
+    pub fn because(mut self, at: Value<'a>, message: impl Into<String>) -> Self {
+        self.evidence.push(Evidence::new(at, message));
+        self
+    }
 }
 
 /// What few findings need. See [`abi::FindingRecord`] for the fields.
@@ -75,91 +107,6 @@ pub struct Details<'a> {
     pub subject: &'a str,
     /// Whether the finding is about the whole contract, and its site only names the function to show it at.
     pub is_whole_contract: bool,
-}
-
-/// A model input: name, shape and row-major data.
-pub enum Tensor<'a> {
-    Floats(&'a str, &'a [usize], &'a [f32]),
-    Integers(&'a str, &'a [usize], &'a [i32]),
-}
-
-/// The host's services during one `check`.
-pub struct Host<'a>(&'a abi::HostTable);
-
-impl<'a> Host<'a> {
-    /// # Safety
-    /// The table's functions must accept its context for `'a`.
-    pub unsafe fn new(table: &'a abi::HostTable) -> Self {
-        Self(table)
-    }
-
-    pub fn report(&self, finding: &Finding) {
-        self.report_with(finding, Details::default());
-    }
-
-    pub fn report_with(&self, finding: &Finding, details: Details) {
-        let evidence: Vec<_> = (finding.evidence.iter())
-            .map(|step| abi::EvidenceRecord {
-                function: step.at.function().id,
-                value: step.at.id(),
-                identifies: step.identifies.into(),
-                message: Text::new(&step.message),
-            })
-            .collect();
-        let record = abi::FindingRecord {
-            size: size_of::<abi::FindingRecord>(),
-            rule: Text::new(finding.rule),
-            level: if details.is_dismissed { abi::LEVEL_DISMISSED } else { finding.level as u32 },
-            score: finding.score.unwrap_or(-1.0),
-            function: finding.site.map_or(NONE, |site| site.function().id),
-            value: finding.site.filter(|_| !details.is_whole_contract).map_or(NONE, Value::id),
-            message: Text::new(&finding.message),
-            evidence: Table::new(&evidence),
-            facts: details.facts.map_or(0, |level| level as u32),
-            certainty: details.certainty,
-            subject: Text::new(details.subject),
-        };
-        // SAFETY: the table and its context belong together (see `new`).
-        unsafe { (self.0.report)(self.0.context, &record) }
-    }
-
-    /// One of the files that the user keeps for this plugin; empty if there is none of this name.
-    pub fn data(&self, name: &str) -> &'a [u8] {
-        // SAFETY: the table and its context belong together, and the bytes last as long as they do.
-        unsafe { (self.0.data)(self.0.context, Text::new(name)) }.as_slice()
-    }
-
-    /// Runs an ONNX model on the host's runtime, and returns its first output, which has `len` numbers.
-    pub fn infer(&self, name: &str, model: &[u8], inputs: &[Tensor], len: usize) -> Result<Vec<f32>, Error> {
-        let inputs: Vec<_> = (inputs.iter())
-            .map(|tensor| {
-                let (name, shape, floats, integers) = match *tensor {
-                    Tensor::Floats(name, shape, data) => (name, shape, data, &[][..]),
-                    Tensor::Integers(name, shape, data) => (name, shape, &[][..], data),
-                };
-                abi::TensorRecord {
-                    name: Text::new(name),
-                    shape: Table::new(shape),
-                    floats: Table::new(floats),
-                    integers: Table::new(integers),
-                }
-            })
-            .collect();
-        let mut output = vec![0.0; len];
-        let request = abi::Inference {
-            size: size_of::<abi::Inference>(),
-            name: Text::new(name),
-            model: Table::new(model),
-            inputs: Table::new(&inputs),
-            output: output.as_mut_ptr(),
-            output_len: len,
-        };
-        // SAFETY: the table and its context belong together, and `output` holds `output_len` floats.
-        match unsafe { (self.0.infer)(self.0.context, &request) } {
-            abi::STATUS_OK => Ok(output),
-            _ => Err(format!("the model `{name}` did not run").into()),
-        }
-    }
 }
 
 /// The C table of a detector. Call it once: the rule list is never freed.

@@ -1,0 +1,103 @@
+//! Whether the receiver of a payment has a claim to it.
+
+use evmgate_plugin_api::payment::{holding, is_query, token_transfer};
+use evmgate_plugin_api::{Access, Call, Contract, Level, Nobody, Value, abi, op};
+
+use crate::consent::has_consented;
+
+/// The amount rests on a number that the caller declares, and that is held against nothing of the contract's.
+pub fn is_declared<'a>(amount: Value<'a>, payment: Call<'a>) -> bool {
+    let terms = amount.uncast().slice(|it| matches!(it.op(), op::ADD | op::SUB));
+    let is_taken_off = |term: Value| terms.iter().any(|it| it.op() == op::SUB && it.operand(1) == term);
+    terms.iter().copied().filter(|&term| !is_taken_off(term) && holding(term).is_none()).any(|number| {
+        // The answer of a contract that the caller picks is the caller's word too.
+        let asked = number.result_of().map(Call::target).filter(|it| !it.equals(payment.target()));
+        let told = asked.or((number.op() == op::CALLDATALOAD).then_some(number));
+        told.is_some_and(|it| it.is_picked_at(payment.value())) && !is_backed(number, payment.value())
+    })
+}
+
+/// Whether the number is limited, debited, or handed to another contract.
+fn is_backed<'a>(number: Value<'a>, site: Value<'a>) -> bool {
+    let function = site.function();
+    let mentions = |value: Value<'a>| {
+        value.slice(|it| !op::is_call(it.op())).iter().any(|it| it.equals(number) || it.op() == op::MLOAD)
+    };
+    let limits = |test: Value<'a>| {
+        let held = abi::FROM_STORAGE | abi::FROM_BALANCE | abi::FROM_DEPLOYMENT | abi::FROM_CALL;
+        let is_own_signature = test.comes_from(abi::FROM_HASH) && test.operands().any(Value::is_argument);
+        let is_against_state = test.comes_from(held) && !number.comes_from(abi::FROM_CALL) && !is_own_signature;
+        let is_cap = matches!(test.op(), op::LT | op::GT)
+            && !test.is(abi::VALUE_BOILERPLATE)
+            && test.with_constant().is_some_and(|(_, cap)| cap.bit_len() > 1);
+        (is_against_state || is_cap || test.comes_from(abi::FROM_CALLVALUE)) && mentions(test)
+    };
+    function.all_blocks().filter_map(|block| block.condition()).flat_map(Value::tests).any(limits)
+        || function.calls().any(|call| call.value() != site && !call.is_precompile() && call.arguments().any(mentions))
+        || function.writes().any(|write| write.stored().is_some_and(|it| it.uncast().op() == op::SUB && mentions(it)))
+}
+
+/// The amount is a part of what was sent, another contract's answer, or a change in the balance.
+pub fn is_earned<'a>(amount: Value<'a>, site: Value<'a>) -> bool {
+    let parts = amount.slice(|_| true);
+    let balances = parts.iter().filter(|&&it| holding(it).is_some()).count();
+    let is_answer =
+        |&part: &Value| part.result_of().is_some_and(|it| !it.target().is_argument()) && holding(part).is_none();
+    amount.comes_from(abi::FROM_CALLVALUE) || balances > 1 || parts.iter().any(is_answer) || amount.is_vouched_at(site)
+}
+
+/// The caller pays, hands in or burns something, or the balance is checked afterwards, as after a loan or a swap.
+pub fn gives_something(payment: Call) -> bool {
+    let (site, function) = (payment.value(), payment.value().function());
+    let is_taken = |call: Call| {
+        let takes = token_transfer(call).map_or_else(|| call.arguments().any(Value::is_caller), |it| it.from.is_some());
+        takes && !is_query(call) && call.value() != site
+    };
+    let mut conditions =
+        function.all_blocks().filter(|it| !it.is(abi::BLOCK_BOILERPLATE)).filter_map(|it| it.condition());
+    function.calls().any(is_taken)
+        || conditions.any(|condition| {
+            let is_rechecked = |part: &Value| holding(*part).is_some() && part.id() > site.id();
+            function.is(abi::FUNCTION_PAYABLE) && condition.comes_from(abi::FROM_CALLVALUE)
+                || condition.slice(|_| true).iter().any(is_rechecked)
+        })
+}
+
+/// `None` if the function uses up a record of the caller's or the recipient's. Another record may be a bounty.
+pub fn by_records<'a>(
+    payment: Call<'a>,
+    to: Value<'a>,
+    amount: Option<Value<'a>>,
+    contract: &Contract<'a>,
+) -> Option<Level> {
+    let (site, function) = (payment.value(), payment.value().function());
+    let guards = function.all_blocks().filter(|it| !it.is(abi::BLOCK_BOILERPLATE | abi::BLOCK_LOCK));
+    let consulted: Vec<Access> = guards.filter_map(|it| it.condition()).chain(amount).flat_map(Value::reads).collect();
+    let is_used_up = |write: &Access| {
+        write.stored().is_some_and(|it| it.uncast().op() == op::SUB)
+            || consulted.iter().any(|it| it.overlaps_field(*write))
+    };
+    let records: Vec<Access> = function.writes().filter(is_used_up).collect();
+    let is_callers = |key: Value<'a>| {
+        key.comes_from(abi::FROM_CALLER)
+            || key.equals(to)
+            || key.is_argument() && has_consented(key, site, false, contract)
+    };
+    let is_restricted = || !site.succeeds_if(&Nobody::CALLER);
+    let is_owner =
+        || is_restricted() && site.conditions().flat_map(Value::tests).any(|it| it.operands().any(Value::is_caller));
+    if records.iter().any(|record| record.keys().any(is_callers))
+        || !records.is_empty() && is_restricted()
+        || is_owner()
+    {
+        return None;
+    }
+    let is_account =
+        |key: Value| key.is_argument() && key.with_constant().is_some_and(|(_, mask)| mask.bit_len() == 160);
+    let is_others = |it: &Access| {
+        it.keys().any(is_account) || it.keys().any(|key| function.argument_type(key).as_deref() == Some("address"))
+    };
+    let is_pool = |it: &Access| it.keys().len() == 0 && it.stored().is_some_and(|it| it.uncast().op() == op::SUB);
+    let is_theft = records.iter().all(is_pool) || records.iter().any(is_others);
+    Some(if is_theft { Level::Error } else { Level::Note })
+}

@@ -1,0 +1,34 @@
+use evmgate_plugin_api::{Contract, Host, Rule, Stranger, Value, abi};
+
+pub const RULE: Rule = rule!(
+    "controlled-delegatecall",
+    "Anyone chooses the code that runs on the contract's storage",
+    "delegate only to an address that is fixed or that only the privileged can set"
+);
+
+pub fn check(contract: &Contract, host: &Host) {
+    for call in contract.calls().filter(|call| call.is_delegated()) {
+        let (site, code) = (call.value(), call.target());
+        let asks_chosen = code.copies().filter_map(|it| it.result_of()).any(|it| it.target().is_picked_at(site));
+        let is_callers_code = |it: Value| {
+            it.as_call().is_some_and(|made| {
+                made.is_creation() && made.target().is_picked_at(site) && made.target().sources() == abi::FROM_CALLDATA
+            })
+        };
+        let is_chosen = |it: Value| it.is_argument() || it.is_caller();
+        let mut setters = code.reads().flat_map(|read| contract.writes_to(read));
+        let setter = setters.find(|write| write.value().is_open() && write.stored().is_some_and(is_chosen));
+        let finding = RULE.at(site, "anyone can choose the code that this runs on the contract's storage");
+        if code.is_picked_at(site)
+            || asks_chosen
+            || code.copies().any(is_callers_code)
+            || code.is_caller() && site.is_open()
+        {
+            host.report(&finding);
+        } else if let Some(setter) =
+            setter.filter(|_| code.comes_from(abi::FROM_PLANTED) && !Stranger::is_vetted(code, site))
+        {
+            host.report(&finding.because(setter.value(), "the address is set here"));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Writes that hand an address or a flag to whoever asks.
+
+use evmgate_plugin_api::payment::token_transfer;
+use evmgate_plugin_api::{Access, Contract, Nobody, Value, abi, op};
+
+/// Anyone can store an address or a flag here without paying, outbidding, proving or being voted in.
+pub fn is_unearned(write: Access) -> bool {
+    let (site, variable) = (write.value(), write.variable());
+    let Some(stored) = write.stored().filter(|it| site.is_open() && !it.is_zero()) else { return false };
+    let is_given = |it: Value| it.is_argument() || it.is_caller() || it.op() == op::ORIGIN;
+    let sets_flag = write.keys().len() > 0 && (stored.is_constant() || matches!(stored.op(), op::OR | op::XOR));
+    // A test against the caller's own argument proves nothing.
+    let is_hurdle = |test: Value| {
+        let is_hard = test.comes_from(abi::FROM_HASH)
+            || matches!(test.op(), op::LT | op::GT) && test.comes_from(abi::FROM_STORAGE);
+        site.function().is(abi::FUNCTION_PAYABLE) && test.comes_from(abi::FROM_CALLVALUE)
+            || test.comes_from(abi::FROM_BALANCE)
+            || is_hard && !test.operands().any(Value::is_argument)
+            || test.reads().any(|read| read.keys().len() > 0 && !read.overlaps_field(write))
+    };
+    variable.transient == 0
+        && variable.root != abi::NONE
+        && (sets_flag || write.stored_fields().into_iter().any(is_given))
+        && !site.conditions().flat_map(Value::tests).any(is_hurdle)
+        && !site.function().calls().any(|call| token_transfer(call).is_some_and(|it| it.from.is_some()))
+}
+
+/// No check of the caller stands before it. A write behind a check that others have broken is not the cause.
+pub fn is_unguarded(write: Access) -> bool {
+    write.value().succeeds_if(&Nobody::CALLER) && !write.value().follows_signature_loop()
+}
+
+pub fn open_setter<'a>(read: Access<'a>, contract: &Contract<'a>) -> Option<Access<'a>> {
+    contract.writes_to(read).find(|&write| is_unearned(write) && is_unguarded(write))
+}

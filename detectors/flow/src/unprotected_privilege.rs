@@ -1,0 +1,36 @@
+use evmgate_plugin_api::{Contract, Function, Host, Level, Rule, abi};
+
+use crate::roles::role_of;
+use crate::setters::{is_unearned, is_unguarded};
+
+pub const RULE: Rule = rule!(
+    "unprotected-privilege",
+    "Anyone can make themselves the owner, take a role or replace the code",
+    "restrict the caller; let an initializer run only once, and lock an implementation in its constructor"
+);
+
+/// `proxiableUUID()`.
+const UUPS_MARK: u32 = 0x52d1_902d;
+
+pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
+    for write in contract.entry_points().flat_map(Function::writes).filter(|&write| is_unearned(write)) {
+        let Some((level, what, proof)) = role_of(write, contract) else { continue };
+        if is_unguarded(write) {
+            let finding = RULE.at(write.value(), format!("anyone can set {what}")).level(level);
+            host.report(&finding.because(proof, "the contract relies on it here"));
+        }
+    }
+    let constructor = contract.functions.iter().find(|it| it.kind == abi::FUNCTION_CONSTRUCTOR);
+    let Some(constructor) = constructor.filter(|_| contract.entry_points().any(|it| it.selector == UUPS_MARK)) else {
+        return;
+    };
+    for initializer in contract.entry_points().filter(|it| it.is(abi::FUNCTION_INITIALIZER)) {
+        let is_latched = initializer.reads().any(|read| constructor.writes().any(|it| it.overlaps(read)));
+        if let Some(write) =
+            initializer.writes().next().filter(|it| !is_latched && it.value().block().reach() == abi::REACH_ANYONE)
+        {
+            let finding = RULE.at(write.value(), "anyone can initialize this upgradeable implementation itself");
+            host.report(&finding.level(Level::Warning));
+        }
+    }
+}

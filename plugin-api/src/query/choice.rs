@@ -1,0 +1,173 @@
+//! Who picks a value, and who can get to it.
+
+use super::{Access, Assumptions, Block, Known, Run, StorageState, Stranger, Value};
+use crate::abi::{self, FROM_CALLDATA, FROM_CHOICE, FROM_HASH};
+use crate::{Contract, op};
+
+impl<'a> Value<'a> {
+    /// Whether it is `msg.sender`, or a choice between that and a relayed sender.
+    pub fn is_caller(self) -> bool {
+        self.comes_from(abi::FROM_CALLER) && self.copies().any(|source| source.op() == op::CALLER)
+    }
+
+    /// Whether it is an argument of the call, or part of one, as the caller gave it.
+    pub fn is_argument(self) -> bool {
+        // A relayed sender is found from the calldata's end.
+        let is_given = |it: Value| {
+            it.op() == op::CALLDATACOPY
+                || it.op() == op::CALLDATALOAD && !(it.operand(0).comes_from(abi::FROM_SIZE) && self.is_caller())
+        };
+        // Assembly reads an answer from the scratch memory that held the question.
+        let is_answer = || self.uncast().op() == op::MLOAD && self.copies().any(|source| source.op() == op::RESULT);
+        self.comes_from(FROM_CALLDATA) && self.copies().any(is_given) && !is_answer()
+    }
+
+    /// What it may be a plain copy of, through casts, branches and memory.
+    pub fn copies(self) -> impl Iterator<Item = Value<'a>> {
+        let moves = |value: Value| matches!(value.op(), op::PHI | op::MLOAD | op::BLEND) || value.uncast() != value;
+        self.slice(moves).into_iter().filter(move |&value| !moves(value))
+    }
+
+    /// Whether any account can get here once the contract has been set up.
+    pub fn is_open(self) -> bool {
+        self.block().reach() == abi::REACH_ANYONE && self.is_in_service()
+    }
+
+    /// Whether it can run, and succeed, after the constructor and the initializer.
+    pub fn is_in_service(self) -> bool {
+        let function = self.function();
+        !self.block().reverts() && function.kind != abi::FUNCTION_CONSTRUCTOR && !function.is(abi::FUNCTION_INITIALIZER)
+    }
+
+    /// Whether anyone can get to `site` with an argument of their choice here: no list vets it, and no signature,
+    /// proof or queue covers it.
+    pub fn is_picked_at(self, site: Value<'a>) -> bool {
+        let is_reached = match site.block().reach() {
+            abi::REACH_SIGNED => site.is_in_service() && !site.function().all_values().any(|it| it.hashes(self)),
+            _ => site.is_open(),
+        };
+        is_reached && self.is_argument() && !Stranger::is_vetted(self, site) && !self.is_vouched_at(site)
+    }
+
+    /// Whether the code gets to `site` only if a hash of this argument is on record or matches something trusted.
+    pub fn is_vouched_at(self, site: Value<'a>) -> bool {
+        struct Unknown<'a>(Value<'a>);
+        impl Assumptions for Unknown<'_> {
+            fn assume(&self, value: Value) -> Option<Known> {
+                let covers =
+                    |part: Value| part.comes_from(FROM_HASH) && part.slice(|_| true).iter().any(|it| it.hashes(self.0));
+                let matches = |a: usize| !value.operand(1 - a).comes_from(FROM_CHOICE) && covers(value.operand(a));
+                match value.op() {
+                    op::EQ => (matches(0) || matches(1)).then_some(Known::ZERO),
+                    op::SUB | op::XOR => (matches(0) || matches(1)).then_some(Known::NON_ZERO),
+                    op::SLOAD => {
+                        let read = value.as_access()?;
+                        let is_computed = read.variable().root == abi::NONE && covers(read.slot());
+                        (is_computed || read.keys().any(covers)).then_some(Known::ZERO)
+                    }
+                    op::RESULT => {
+                        let call = value.result_of().filter(|call| call.is_static() && !call.is_precompile())?;
+                        (!call.target().comes_from(FROM_CHOICE) && call.arguments().any(covers)).then_some(Known::ZERO)
+                    }
+                    _ => None,
+                }
+            }
+        }
+        site.function().all_values().any(|it| it.hashes(self))
+            && (site.follows_signature_loop() || !site.succeeds_if(&Unknown(self)))
+    }
+
+    /// Whether an earlier loop counts the signatures of privileged accounts, as a multisig does.
+    pub fn follows_signature_loop(self) -> bool {
+        let mut tests = self
+            .block()
+            .dominators()
+            .filter(|it| !it.is(abi::BLOCK_BOILERPLATE))
+            .filter_map(Block::requirement)
+            .flat_map(|it| it.0.tests());
+        // With no least number of them, none will do.
+        let has_quorum = tests.any(|test| matches!(test.op(), op::LT | op::GT | op::EQ | op::SUB | op::CALLDATALOAD));
+        has_quorum
+            && self.function().all_blocks().take(self.block().index()).any(|block| {
+                let reads_signer = |it: Value| {
+                    it.comes_from(FROM_HASH) || it.reads().flat_map(Access::keys).any(|key| key.comes_from(FROM_HASH))
+                };
+                block.is(abi::BLOCK_PRIVILEGE)
+                    && block.loop_header().is_some()
+                    && block.condition().is_some_and(reads_signer)
+            })
+    }
+
+    /// Whether this is a hash over the argument, other than that of a mapping's slot. Items of an array cannot be
+    /// told apart once they are copied, so a hash over any counts for all, as does one over memory that was not followed.
+    fn hashes(self, argument: Value) -> bool {
+        if self.op() == op::KECCAK256 && self.operands().len() == 0 {
+            return true;
+        }
+        let is_slot = self.operands().len() == 2
+            && !matches!(self.operand(0).op(), op::BLEND | op::MLOAD | op::PHI)
+            && (self.operand(1).is_constant() || self.operand(1).op() == op::KECCAK256);
+        let is_item =
+            |it: Value| it.op() == op::CALLDATACOPY || it.op() == op::CALLDATALOAD && !it.operand(0).is_constant();
+        self.op() == op::KECCAK256
+            && self.comes_from(FROM_CALLDATA)
+            && !is_slot
+            && self
+                .slice(|it| it == self || it.op() != op::KECCAK256)
+                .into_iter()
+                .any(|part| argument.copies().any(|own| own.equals(part) || is_item(own) && is_item(part)))
+    }
+
+    /// Whether a call can get here and go on to succeed, under these assumptions.
+    pub fn succeeds_if(self, assumptions: &impl Assumptions) -> bool {
+        Run::new(self.function(), &StorageState::default(), assumptions).succeeding()[self.block().index()]
+    }
+
+    /// The conditions of the program's own branches that every path to this value goes through, nearest first.
+    pub fn conditions(self) -> impl Iterator<Item = Value<'a>> {
+        self.block().dominators().filter(|block| !block.is(abi::BLOCK_BOILERPLATE)).filter_map(Block::condition)
+    }
+}
+
+impl<'a> Contract<'a> {
+    /// Every write, in any function, that can touch the same bytes.
+    pub fn writes_to(&self, access: Access<'a>) -> impl Iterator<Item = Access<'a>> + use<'a, '_> {
+        access.variable().writes.iter().map(|place| self.access(place)).filter(move |it| it.overlaps_field(access))
+    }
+
+    /// Every read, in any function, that can touch the same bytes.
+    pub fn reads_of(&self, access: Access<'a>) -> impl Iterator<Item = Access<'a>> + use<'a, '_> {
+        access.variable().reads.iter().map(|place| self.access(place)).filter(move |it| it.overlaps_field(access))
+    }
+
+    /// The calls of all entry points.
+    pub fn calls(&self) -> impl Iterator<Item = super::Call<'a>> + use<'a> {
+        self.entry_points().flat_map(|function| function.calls())
+    }
+}
+
+/// Assumes that some account equals no stored or returned address, and that all records under it are empty. Unlike
+/// [`Stranger`], it does not ask whether that state can be trusted.
+pub struct Nobody(pub fn(Value) -> bool);
+
+impl Nobody {
+    pub const CALLER: Self = Self(|value| value.is_caller());
+}
+
+impl Assumptions for Nobody {
+    fn assume(&self, value: Value) -> Option<Known> {
+        let is_other =
+            |it: Value| !it.is_zero() && !it.is_argument() && !matches!(it.uncast().op(), op::CALLER | op::ORIGIN);
+        let compares = || (0..2).any(|side| self.0(value.operand(side)) && is_other(value.operand(1 - side)));
+        match value.op() {
+            op::EQ => compares().then_some(Known::ZERO),
+            op::SUB | op::XOR => compares().then_some(Known::NON_ZERO),
+            op::SLOAD | op::TLOAD => value.as_access()?.keys().any(self.0).then_some(Known::ZERO),
+            op::RESULT => {
+                let call = value.result_of().filter(|call| call.is_static() && !call.target().is_argument())?;
+                call.arguments().any(self.0).then_some(Known::ZERO)
+            }
+            _ => None,
+        }
+    }
+}
