@@ -1,0 +1,159 @@
+//! An index in PostgreSQL, searched with pgvector.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use evmgate_clones::embedding::{DIMENSIONS, Vector};
+use postgres::config::{Host, SslMode};
+use postgres::types::{ToSql, Type};
+use postgres::{Client, Config, NoTls, Statement};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use crate::Space;
+use crate::graph::{CONNECTIVITY, WIDTH_TO_ADD, WIDTH_TO_SEARCH};
+use crate::store::{Access, Cell, Row, Store, schema};
+
+/// "evmgate" in ASCII.
+const ADVISORY_LOCK: i64 = 0x0065_766d_6761_7465;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+pub struct Server {
+    client: Client,
+    statements: HashMap<String, Statement>,
+    name: String,
+}
+
+/// The URL without its password and options.
+fn safe_name(config: &Config) -> String {
+    let host = match config.get_hosts().first() {
+        Some(Host::Tcp(host)) => host,
+        _ => "",
+    };
+    let user = config.get_user().map_or_else(String::new, |user| format!("{user}@"));
+    let port = config.get_ports().first().map_or_else(String::new, |port| format!(":{port}"));
+    format!("postgres://{user}{host}{port}/{}", config.get_dbname().unwrap_or_default())
+}
+
+/// TLS that trusts the system's authorities, or those in `SSL_CERT_FILE`.
+fn tls() -> Result<MakeRustlsConnect> {
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of aws-lc's time")]
+    let builder = rustls::ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = builder.with_safe_default_protocol_versions()?.with_root_certificates(roots).with_no_client_auth();
+    Ok(MakeRustlsConnect::new(config))
+}
+
+fn literal(vector: &Vector) -> Cell {
+    Cell::Text(format!("{vector:?}"))
+}
+
+impl Server {
+    /// Also returns a name for it that is safe to show.
+    pub fn connect(url: &str) -> Result<(Self, String)> {
+        // TLS is always verified, so these are the same.
+        let url = url.replace("sslmode=verify-full", "sslmode=require").replace("sslmode=verify-ca", "sslmode=require");
+        let mut config: Config = url.parse().context("the PostgreSQL URL is not valid")?;
+        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
+            config.password(password);
+        }
+        if config.get_connect_timeout().is_none() {
+            config.connect_timeout(CONNECT_TIMEOUT);
+        }
+        let is_local =
+            |host: &Host| !matches!(host, Host::Tcp(name) if !["localhost", "127.0.0.1", "::1"].contains(&&**name));
+        let is_plain = match config.get_ssl_mode() {
+            SslMode::Prefer => config.get_hosts().iter().all(is_local),
+            mode => mode == SslMode::Disable,
+        };
+        let name = safe_name(&config);
+        let client = if is_plain { config.connect(NoTls) } else { config.connect(tls()?) };
+        let mut client = client.with_context(|| format!("{name}: cannot connect"))?;
+        client.batch_execute(&format!("SET hnsw.ef_search = {WIDTH_TO_SEARCH}; SET jit = off"))?;
+        Ok((Self { client, statements: HashMap::new(), name: name.clone() }, name))
+    }
+
+    fn query(&mut self, sql: &str, parameters: &[Cell]) -> Result<Vec<Row>, postgres::Error> {
+        if !self.statements.contains_key(sql) {
+            self.statements.insert(sql.to_owned(), self.client.prepare(sql)?);
+        }
+        let parameters = parameters.iter().map(|cell| match cell {
+            Cell::Number(number) => number as &(dyn ToSql + Sync),
+            Cell::Text(text) => text,
+            Cell::Bytes(bytes) => bytes,
+        });
+        let cell = |row: &postgres::Row, at: usize| match *row.columns()[at].type_() {
+            Type::TEXT => row.try_get(at).map(Cell::Text),
+            Type::BYTEA => row.try_get(at).map(Cell::Bytes),
+            _ => row.try_get(at).map(Cell::Number),
+        };
+        let rows = self.client.query(&self.statements[sql], &parameters.collect::<Vec<_>>())?;
+        rows.iter().map(|row| (0..row.len()).map(|at| cell(row, at)).collect()).collect()
+    }
+}
+
+impl Store for Server {
+    fn run(&mut self, sql: &str, parameters: &[Cell]) -> Result<Vec<Row>> {
+        self.query(sql, parameters).with_context(|| format!("{}: cannot use the index", self.name))
+    }
+
+    fn begin(&mut self, access: Access) -> Result<()> {
+        let lock = if access == Access::Shared { "pg_advisory_xact_lock_shared" } else { "pg_advisory_xact_lock" };
+        let sql = format!("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT {lock}({ADVISORY_LOCK})");
+        self.client.batch_execute(&sql).with_context(|| format!("{}: cannot use the index", self.name))
+    }
+
+    /// Writers share rows, and with more than one entry each they could take them in different orders.
+    fn entries_per_transaction(&self) -> usize {
+        1
+    }
+
+    fn has_tables(&mut self) -> Result<bool> {
+        let sql =
+            "SELECT count(*) FROM pg_tables WHERE tablename = 'evmgate_settings' AND schemaname = current_schema()";
+        Ok(self.number(sql, &[])? > 0)
+    }
+
+    fn create_tables(&mut self) -> Result<()> {
+        let extension = self.client.batch_execute("CREATE EXTENSION IF NOT EXISTS vector");
+        extension.map_err(|error| {
+            let advice = "install pgvector 0.7 or later, and have a superuser run `CREATE EXTENSION vector`";
+            anyhow!(error).context(format!("{}: the database lacks pgvector; {advice}", self.name))
+        })?;
+        let mut sql = schema("BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "BYTEA");
+        for vectors in Space::ALL.map(Space::vectors) {
+            sql += &format!(
+                "ALTER TABLE {vectors} ADD embedding halfvec({DIMENSIONS}) NOT NULL;
+                 CREATE INDEX ON {vectors} USING hnsw (embedding halfvec_cosine_ops)
+                     WITH (m = {CONNECTIVITY}, ef_construction = {WIDTH_TO_ADD});"
+            );
+        }
+        self.client.batch_execute(&sql).with_context(|| format!("{}: cannot make the index's tables", self.name))
+    }
+
+    fn add_vector(&mut self, space: Space, vector: &Vector) -> Result<i64> {
+        let sql = format!(
+            "INSERT INTO {} (bytes, embedding) VALUES ($1, $2::text::halfvec) ON CONFLICT DO NOTHING RETURNING id",
+            space.vectors()
+        );
+        match self.run(&sql, &[vector.into(), literal(vector)])?.first() {
+            Some(row) => Ok(row[0].number()),
+            None => self.vector_id(space, vector)?.context("a vector was removed while it was being added"),
+        }
+    }
+
+    fn nearest(&mut self, space: Space, vector: &Vector, count: usize) -> Result<Vec<Row>> {
+        if count > WIDTH_TO_SEARCH {
+            self.client.batch_execute(&format!("SET hnsw.ef_search = {count}"))?;
+        }
+        let sql =
+            format!("SELECT id, bytes FROM {} ORDER BY embedding <=> $1::text::halfvec LIMIT {count}", space.vectors());
+        self.run(&sql, &[literal(vector)])
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        Ok(())
+    }
+}
