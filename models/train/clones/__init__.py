@@ -1,0 +1,1 @@
+"""Trains the function embedding, and builds the catalogue of known bugs."""
