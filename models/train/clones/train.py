@@ -113,7 +113,9 @@ def train(corpus: Path) -> None:
             pairs += [rng.sample(each, 2) for each in rng.choice(rng.choice(sources))[:48]]
         singles = rng.sample(named, NAMED_PER_STEP)
         batch = [pair[0] for pair in pairs] + [pair[1] for pair in pairs] + singles
-        left, right, alone = embed(model, vocabulary, batch, DROPOUT).split([len(pairs), len(pairs), len(singles)])
+        left, right, alone = torch.split(
+            embed(model, vocabulary, batch, DROPOUT), [len(pairs), len(pairs), len(singles)]
+        )
         labels = torch.tensor([classes.get(known[body.selector], len(classes)) for body in singles])
         losses = contrast(left, right, pairs), functional.cross_entropy(model.name_scores(alone), labels)
         optimizer.zero_grad()
