@@ -101,6 +101,14 @@ fn fix(vulnerable: &[&Example], safe: &[&Example]) -> Option<Fix> {
     Some(fix)
 }
 
+/// What one build adds that much other code states too. Its rare facts may be quirks of its compiler setting.
+fn ordinary_fix(vulnerable: &Example, safe: &Example) -> Option<Fix> {
+    let mut adds: Vec<Fact> = own_facts(&safe.sketch).into_iter().collect();
+    adds.retain(|fact| COMMON.contains(fact) && !vulnerable.facts.contains(fact));
+    adds.sort_unstable();
+    (adds.len() >= FEWEST_DIFFERENCES).then_some(Fix { adds, drops: Vec::new() })
+}
+
 impl Pattern {
     /// `safe` holds the builds of each safe version. `beside` is as in the pattern, and may be empty.
     pub fn learn(
@@ -132,6 +140,9 @@ impl Pattern {
             };
             if builds.iter().any(may_pass) {
                 pattern.fixes.extend(fix(vulnerable, builds));
+                if let ([old], [new]) = (vulnerable, &builds[..]) {
+                    pattern.fixes.extend(ordinary_fix(old, new));
+                }
             }
         }
         for &build in safe.iter().flatten() {
