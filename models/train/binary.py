@@ -143,7 +143,11 @@ def flagged(codes: Sequence[Code]) -> list[set[str]]:
 
 
 def check_project(folder: Path) -> dict[str, Any]:
-    run = subprocess.run([BINARY, "--format", "json"], cwd=folder, capture_output=True, text=True)
+    """The project's own `slither-disable` comments do not count."""
+    with tempfile.NamedTemporaryFile("w", suffix=".toml") as settings:
+        print("slither-comments = false", file=settings, flush=True)
+        command = [str(BINARY), "--format", "json", "--config", settings.name]
+        run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if run.returncode not in (0, 1):
         raise RuntimeError(f"evmgate failed in {folder}: {run.stderr}")
     report: dict[str, Any] = json.loads(run.stdout)

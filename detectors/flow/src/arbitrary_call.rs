@@ -12,7 +12,9 @@ pub const RULE: Rule = rule!(
 pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
     for call in contract.calls().filter(|&call| !is_query(call) && !call.is_delegated() && !call.is_creation()) {
         let site = call.value();
-        let has_chosen_data = call.selector().is_none() && call.arguments().any(|it| it.comes_from(abi::FROM_CALLDATA));
+        let has_chosen_data = call.selector().is_none()
+            && (call.arguments().any(|it| it.comes_from(abi::FROM_CALLDATA))
+                || call.input_size().comes_from(abi::FROM_SIZE));
         let is_chosen = has_chosen_data && call.target().is_picked_at(site) || is_stored_job(call, contract);
         if !is_chosen || !site.succeeds_if(&Nobody::CALLER) {
             continue;

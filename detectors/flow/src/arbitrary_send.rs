@@ -31,8 +31,7 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
             _ => by_records(call, to, amount, contract).filter(|_| !gives_something(call)),
         };
         let Some(level) = level else { continue };
-        let is_kept =
-            if transfer.is_some() { holdings::keeps_tokens(contract) } else { holdings::keeps_ether(contract) };
+        let is_kept = holdings::keeps_ether(contract) || transfer.is_some() && holdings::keeps_tokens(contract);
         let asset = if transfer.is_some() { "tokens" } else { "ether" };
         let finding = RULE.at(site, format!("anyone can send this contract's {asset} where they choose"));
         host.report(&finding.level(if is_kept { level } else { Level::Note }));

@@ -1,5 +1,5 @@
 use evmgate_plugin_api::payment::token_transfer;
-use evmgate_plugin_api::{Assumptions, Call, Contract, Host, Known, Rule, Value, abi};
+use evmgate_plugin_api::{Assumptions, Call, Contract, Host, Known, Nobody, Rule, Value, abi};
 
 use crate::consent::has_consented;
 
@@ -36,12 +36,32 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
                 },
             );
         let finding = RULE.at(site, "anyone can name the account that these tokens are pulled from");
-        if let Some(write) = named_earlier.filter(|_| !has_consented(from, site, !is_redirected, contract)) {
+        if let Some(write) = named_earlier
+            .filter(|_| !has_consented(from, site, !is_redirected, contract) && !is_accepted(site, contract))
+        {
             host.report(&finding.because(write.value(), "the account is named here"));
-        } else if is_free(from, site) && (is_redirected || !site.function().calls().any(permits)) {
+        } else if is_any_holder(from, site, contract)
+            || is_free(from, site) && (is_redirected || !site.function().calls().any(permits))
+        {
             host.report(&finding);
         }
     }
+}
+
+/// Whether the pull needs a flag that only some particular account can set.
+fn is_accepted<'a>(site: Value<'a>, contract: &Contract<'a>) -> bool {
+    let mut setters = site.conditions().flat_map(Value::reads).flat_map(|read| contract.writes_to(read));
+    setters
+        .any(|write| write.value().function().id != site.function().id && !write.value().succeeds_if(&Nobody::CALLER))
+}
+
+/// Whether the account is the holder of whichever token the caller names, with no listing or approval asked for.
+fn is_any_holder<'a>(from: Value<'a>, site: Value<'a>, contract: &Contract<'a>) -> bool {
+    let asked = from.uncast().result_of().filter(|_| from.comes_from(abi::FROM_PLANTED));
+    asked.is_some_and(|call| call.arguments().any(|id| id.is_picked_at(site)))
+        && site.conditions().flat_map(Value::reads).all(|read| read.keys().len() == 0)
+        && !has_consented(from, site, false, contract)
+        && site.succeeds_if(&Nobody::CALLER)
 }
 
 fn is_address(argument: Value) -> bool {

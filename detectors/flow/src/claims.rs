@@ -98,6 +98,14 @@ pub fn by_records<'a>(
         it.keys().any(is_account) || it.keys().any(|key| function.argument_type(key).as_deref() == Some("address"))
     };
     let is_pool = |it: &Access| it.keys().len() == 0 && it.stored().is_some_and(|it| it.uncast().op() == op::SUB);
-    let is_theft = records.iter().all(is_pool) || records.iter().any(is_others);
+    // A bounty is for doing something, or for waiting. This hands over a depositor's record for nothing.
+    let names_depositor = |record: &Access<'a>| {
+        contract.writes_to(*record).any(|it| it.stored_fields().into_iter().any(Value::is_caller))
+    };
+    let is_for_nothing = function.calls().count() == 1
+        && !site.conditions().any(|it| it.comes_from(abi::FROM_TIMESTAMP | abi::FROM_BLOCK | abi::FROM_HASH));
+    let is_theft = is_for_nothing && records.iter().any(names_depositor)
+        || records.iter().all(is_pool)
+        || records.iter().any(is_others);
     Some(if is_theft { Level::Error } else { Level::Note })
 }

@@ -17,7 +17,7 @@ pub fn check(contract: &Contract, host: &Host) {
         };
         let is_chosen = |it: Value| it.is_argument() || it.is_caller();
         let mut setters = code.reads().flat_map(|read| contract.writes_to(read));
-        let setter = setters.find(|write| write.value().is_open() && write.stored().is_some_and(is_chosen));
+        let setter = setters.find(|write| write.value().is_open() && write.stored_fields().into_iter().any(is_chosen));
         let finding = RULE.at(site, "anyone can choose the code that this runs on the contract's storage");
         if code.is_picked_at(site)
             || asks_chosen

@@ -1,7 +1,7 @@
 //! Signs that a contract has something to lose. A router or a forwarder that keeps nothing shows none.
 
 use evmgate_plugin_api::payment::{is_query, is_self, pulls_in, token_transfer};
-use evmgate_plugin_api::{Contract, Function, Value, abi};
+use evmgate_plugin_api::{Contract, Function, Value, abi, op};
 
 /// It takes plain transfers from anyone, or records what it is paid, is given ether at birth, or has a
 /// privileged way to pay it out.
@@ -9,6 +9,7 @@ pub fn keeps_ether<'a>(contract: &Contract<'a>) -> bool {
     let takes = |function: &'a Function<'a>| match function.kind {
         abi::FUNCTION_SELECTED if !function.is(abi::FUNCTION_VIEW) => {
             function.calls().all(|call| !call.sends_ether())
+                || is_sale(function)
                 || function.writes().any(|write| write.stored().is_some_and(|it| it.comes_from(abi::FROM_CALLVALUE)))
         }
         _ => function.all_blocks().all(|block| block.reach() == abi::REACH_ANYONE) && function.calls().next().is_none(),
@@ -17,7 +18,8 @@ pub fn keeps_ether<'a>(contract: &Contract<'a>) -> bool {
         || contract.calls().any(|call| call.sends_ether() && call.value().block().reach() >= abi::REACH_LISTED)
 }
 
-/// It moves a token that it was set up with, keeps books, takes tokens in for good, or has a privileged way to move tokens.
+/// It moves a token that it was set up with, keeps books, takes tokens in for good, or has a privileged way to
+/// move tokens.
 pub fn keeps_tokens(contract: &Contract) -> bool {
     contract.calls().filter(|&call| token_transfer(call).is_some()).any(|call| {
         let function = call.value().function();
@@ -37,4 +39,12 @@ pub fn right<'a>(contract: &Contract<'a>) -> Option<Value<'a>> {
         None => call.selector().is_some() && !call.target().comes_from(abi::FROM_CHOICE),
     });
     right.map(|call| call.value())
+}
+
+/// Whether it wants a price of its own paid, rather than passing on what it is sent.
+fn is_sale<'a>(function: &'a Function<'a>) -> bool {
+    let mut tests = function.all_blocks().filter_map(|block| block.required_test()).map(|(test, _)| test);
+    let is_priced =
+        tests.any(|test| test.comes_from(abi::FROM_CALLVALUE) && test.operands().any(|it| it.op() == op::MUL));
+    is_priced && function.writes().next().is_some()
 }

@@ -41,7 +41,9 @@ pub fn role_of<'a>(write: Access<'a>, contract: &Contract<'a>) -> Option<(Level,
         contract.writes_to(write).any(|it| !it.value().is_open() || !it.value().succeeds_if(&Nobody::CALLER));
     let is_own_entry = write.keys().any(|key| key.comes_from(abi::FROM_CALLER));
     let is_new_entry = write.keys().any(|key| !key.is_constant() && !key.is_argument() && !key.is_caller())
-        || is_keyed && site.conditions().flat_map(Value::reads).any(|it| it.overlaps_field(write)) && !is_appointed;
+        || is_keyed
+            && site.conditions().flat_map(Value::reads).any(|it| it.overlaps_field(write))
+            && (!is_appointed || write.stored_fields().into_iter().any(|it| it.is_caller() || it.is_argument()));
     // A list that anyone may join, a record of one's own, or a new item's owner.
     if is_new_entry
         || is_own_entry

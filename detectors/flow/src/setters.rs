@@ -1,14 +1,22 @@
 //! Writes that hand an address or a flag to whoever asks.
 
 use evmgate_plugin_api::payment::token_transfer;
-use evmgate_plugin_api::{Access, Contract, Nobody, Value, abi, op};
+use evmgate_plugin_api::{Access, Block, Contract, Nobody, Value, abi, op};
 
 /// Anyone can store an address or a flag here without paying, outbidding, proving or being voted in.
 pub fn is_unearned(write: Access) -> bool {
     let (site, variable) = (write.value(), write.variable());
     let Some(stored) = write.stored().filter(|it| site.is_open() && !it.is_zero()) else { return false };
     let is_given = |it: Value| it.is_argument() || it.is_caller() || it.op() == op::ORIGIN;
-    let sets_flag = write.keys().len() > 0 && (stored.is_constant() || matches!(stored.op(), op::OR | op::XOR));
+    // An enumerable set marks a member by its place in a list.
+    let is_place = || {
+        !stored.comes_from(abi::FROM_CALLDATA)
+            && stored.reads().next().is_some()
+            && stored.reads().all(|read| !read.overlaps_field(write) && read.variable().root != abi::NONE)
+            && write.keys().any(Value::is_argument)
+    };
+    let sets_flag =
+        write.keys().len() > 0 && (stored.is_constant() || is_place() || matches!(stored.op(), op::OR | op::XOR));
     // A test against the caller's own argument proves nothing.
     let is_hurdle = |test: Value| {
         let is_hard = test.comes_from(abi::FROM_HASH)
@@ -26,10 +34,25 @@ pub fn is_unearned(write: Access) -> bool {
 }
 
 /// No check of the caller stands before it. A write behind a check that others have broken is not the cause.
-pub fn is_unguarded(write: Access) -> bool {
-    write.value().succeeds_if(&Nobody::CALLER) && !write.value().follows_signature_loop()
+pub fn is_unguarded<'a>(write: Access<'a>, contract: &Contract<'a>) -> bool {
+    let site = write.value();
+    // A flag that every function clears again is set only while an initializer runs.
+    let is_passing = |flag: Access<'a>| {
+        let clears = |it: &Access| it.overlaps_field(flag) && it.stored().is_some_and(Value::is_zero);
+        let mut sets = contract.writes_to(flag).filter(|it| !clears(it)).peekable();
+        sets.peek().is_some()
+            && sets
+                .all(|set| set.value().function().writes().any(|it| clears(&it) && it.value().id() > set.value().id()))
+    };
+    let mut needed = site.block().dominators().filter_map(Block::required_test).filter(|&(_, holds)| holds);
+    let is_nested = needed.any(|(test, _)| {
+        test.uncast()
+            .as_access()
+            .is_some_and(|flag| is_passing(flag) && !site.function().writes().any(|it| it.overlaps_field(flag)))
+    });
+    !is_nested && site.succeeds_if(&Nobody::CALLER) && !site.follows_signature_loop()
 }
 
 pub fn open_setter<'a>(read: Access<'a>, contract: &Contract<'a>) -> Option<Access<'a>> {
-    contract.writes_to(read).find(|&write| is_unearned(write) && is_unguarded(write))
+    contract.writes_to(read).find(|&write| is_unearned(write) && is_unguarded(write, contract))
 }

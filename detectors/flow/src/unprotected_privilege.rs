@@ -15,7 +15,7 @@ const UUPS_MARK: u32 = 0x52d1_902d;
 pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
     for write in contract.entry_points().flat_map(Function::writes).filter(|&write| is_unearned(write)) {
         let Some((level, what, proof)) = role_of(write, contract) else { continue };
-        if is_unguarded(write) {
+        if is_unguarded(write, contract) {
             let finding = RULE.at(write.value(), format!("anyone can set {what}")).level(level);
             host.report(&finding.because(proof, "the contract relies on it here"));
         }

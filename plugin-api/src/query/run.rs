@@ -167,7 +167,9 @@ impl<'a> Run<'a> {
                 Some(Known::apply(operation, &self.known(value.operand(0)), &second))
             }
             // Packing makes some bits known even where the old word is not.
-            operation @ (op::AND | op::OR) if value.comes_from(abi::FROM_STORAGE) => {
+            operation @ (op::AND | op::OR)
+                if value.comes_from(abi::FROM_STORAGE) || operation == op::OR && value.operand(1).is_constant() =>
+            {
                 Some(Known::apply(operation, &self.known(value.operand(0)), &self.known(value.operand(1))))
             }
             _ => None,

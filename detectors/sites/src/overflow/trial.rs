@@ -213,7 +213,8 @@ impl<'a> Trial<'a, '_> {
             && operation.kind != Kind::Subtract
             && operation.operands().iter().any(|it| it.uncast() == phi);
         if is_running && slot.word < U256::from(2) && slot.error == Error::None {
-            Slot { word: U256::from(2), ..slot }
+            let is_half_full = operation.bits < 256 && self.seed % 2 == 1;
+            Slot { word: if is_half_full { operation.largest() / U256::from(2) } else { U256::from(2) }, ..slot }
         } else {
             slot
         }

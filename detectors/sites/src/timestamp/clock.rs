@@ -39,6 +39,7 @@ impl Clocks {
             let times = if writes.peek().is_some() { blank.times(function) } else { Vec::new() };
             for write in writes {
                 let time = match write.stored().map(|word| times[word.index()]) {
+                    Some(Time::Clock) if write.variable().transient != 0 => Time::Clock,
                     Some(Time::Clock) if is_now(write) => Time::Stamp,
                     // A hash that is also a key is an id.
                     Some(Time::Hashed)

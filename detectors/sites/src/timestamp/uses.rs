@@ -145,7 +145,12 @@ impl Finder<'_> {
             (Time::Hashed | Time::Mixed, _) => Meaning::Chance,
             (Time::Scaled, _) => Meaning::Plain,
             (Time::Clock, _)
-                if value.op() == op::MULMOD && value.operands().take(2).any(Value::is_constant) && indexes(value) =>
+                if value.op() == op::MULMOD
+                    && value
+                        .operands()
+                        .take(2)
+                        .filter_map(Value::constant)
+                        .any(|factor| indexes(value) || factor.bit(0) && factor.bit_len() > 20) =>
             {
                 Meaning::Chance
             }
