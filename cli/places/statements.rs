@@ -74,6 +74,10 @@ pub fn external_function(text: &str, place: Place) -> Option<&str> {
     let is_head = |line: &&str| FUNCTION_KEYWORDS.iter().any(|keyword| line.trim_start().starts_with(keyword));
     let mut start = before.len();
     before.split_inclusive('\n').rev().inspect(|line| start -= line.len()).find(is_head)?;
+    // A later function need not start its line.
+    if evmgate_project::tokens(&before[start..]).skip(1).any(|token| FUNCTION_KEYWORDS.contains(&token.text)) {
+        return None;
+    }
     let (name, rest) = text[start..].trim_start().strip_prefix("function ")?.split_once('(')?;
     let header = &rest[..rest.find(['{', ';'])?];
     (header.split_whitespace().any(|word| word == "external") && rest[header.len()..].starts_with('{'))

@@ -113,7 +113,7 @@ pub fn as_address(text: &str) -> Option<Address> {
 }
 
 pub fn connect(url: Option<&str>, wanted: &str) -> Result<Node> {
-    Ok(Node::connect(url.with_context(|| format!("`{wanted}` is on a chain: name a node with `--rpc-url URL`"))?)?)
+    Node::connect(url.with_context(|| format!("`{wanted}` is on a chain: name a node with `--rpc-url URL`"))?)
 }
 
 pub fn deployed(node: &Node, address: Address) -> Result<Deployed> {

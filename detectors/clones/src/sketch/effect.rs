@@ -49,7 +49,8 @@ impl<'a> Drawing<'a> {
 
     /// Says which keys of a write are those of the last few writes, which no path through operands shows.
     fn shared_keys(&mut self, write: Access<'a>, label: Label) {
-        for earlier in self.writes[self.writes.len().saturating_sub(2)..].to_vec() {
+        let recent = self.writes[self.writes.len().saturating_sub(2)..].to_vec();
+        for earlier in recent {
             for (key, at) in write.keys().zip(0..2) {
                 let same = earlier.keys().position(|other| other.uncast().class() == key.uncast().class());
                 if let Some(other_at) = same {
