@@ -1,6 +1,7 @@
 """The embedding model, and its export."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -53,7 +54,7 @@ def _save(
     path: Path, steps: list[tuple[str, str, dict[str, object]]], inputs: list[onnx.ValueInfoProto], **weights: Tensor
 ) -> None:
     """Each step is an operator, its inputs and then its output, and its attributes."""
-    nodes = [helper.make_node(op, names.split()[:-1], names.split()[-1:], **more) for op, names, more in steps]  # type: ignore[arg-type]
+    nodes = [helper.make_node(op, names.split()[:-1], names.split()[-1:], **more) for op, names, more in steps]
     constants = [numpy_helper.from_array(np.array(value.detach().numpy()), name) for name, value in weights.items()]
     output = helper.make_tensor_value_info("output", TensorProto.FLOAT, [1, None])
     graph = helper.make_graph(nodes, path.stem, inputs, [output], constants)
