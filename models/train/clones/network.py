@@ -51,7 +51,7 @@ class Embedding(nn.Module):
 
 
 def _save(
-    path: Path, steps: list[tuple[str, str, dict[str, object]]], inputs: list[onnx.ValueInfoProto], **weights: Tensor
+    path: Path, steps: list[tuple[str, str, dict[str, Any]]], inputs: list[onnx.ValueInfoProto], **weights: Tensor
 ) -> None:
     """Each step is an operator, its inputs and then its output, and its attributes."""
     nodes = [helper.make_node(op, names.split()[:-1], names.split()[-1:], **more) for op, names, more in steps]
