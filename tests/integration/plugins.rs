@@ -37,6 +37,12 @@ pub fn built_library(package: &str) -> String {
     let mut cargo = Command::new(env!("CARGO"));
     // With the whole workspace chosen, features are as in the test build, and nothing is compiled again.
     cargo.current_dir(repository("")).args(["build", "--workspace", "--lib", "--tests", "--message-format", "json"]);
+    // Some build scripts watch the variables that cargo gives a test. They would run again, and the binary under test
+    // would be replaced while in use.
+    let names = std::env::vars().map(|(name, _)| name);
+    for name in names.filter(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+        cargo.env_remove(name);
+    }
     let messages = Outcome::of(&mut cargo, "").exits(0).stdout;
     let name = package.replace('-', "_");
     let mut built = messages.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
