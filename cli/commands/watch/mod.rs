@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
@@ -28,6 +28,7 @@ use crate::{Status, output};
 
 /// Short, as the alert waits for it. The service is asked again later.
 const SOURCE_TIMEOUT: Duration = Duration::from_millis(500);
+const LONGEST_JOIN: Duration = Duration::from_secs(30);
 /// How often the queues in memory are looked at.
 const IDLE: Duration = Duration::from_millis(25);
 
@@ -63,6 +64,8 @@ struct Watch<'a> {
     chains: Mutex<BTreeSet<u64>>,
     /// How many nodes have not failed their first connection.
     hopeful: Mutex<usize>,
+    /// How many chains have loaded the funding that their checkpoints hold.
+    joined: Mutex<usize>,
 }
 
 pub fn run(args: &WatchArgs) -> Result<Status> {
@@ -74,6 +77,7 @@ pub fn run(args: &WatchArgs) -> Result<Status> {
         first_blocks: PerChain::parse("--from-block", &args.from_block, options::block_number)?,
         chains: Mutex::default(),
         hopeful: Mutex::new(endpoints.len()),
+        joined: Mutex::new(0),
     };
     thread::scope(|scope| {
         for endpoint in &endpoints {
@@ -101,6 +105,7 @@ impl Watch<'_> {
         let first = self.first_blocks.get(chain).copied().unwrap_or(head.saturating_sub(args.confirmations));
         let watching = Watching { learn_after: args.learn_after };
         let follower = Follower::new(&self.inspector, &node, &store, &outlet, first, Some(watching))?;
+        *lock(&self.joined) += 1;
         if !follower.is_resumed {
             follower.anchor().unwrap_or_else(|error| say(&format!("{name}: {error}")));
         }
@@ -118,13 +123,24 @@ impl Watch<'_> {
             }
         };
         thread::scope(|scope| {
-            scope.spawn(|| or_exit(|| idle(&|| follower.settle_one())));
+            scope.spawn(|| {
+                self.await_other_chains();
+                or_exit(|| idle(&|| follower.settle_one()))
+            });
             scope.spawn(|| or_exit(|| idle(&|| outlet.post(Duration::MAX).map(|()| false))));
             // What this fails to read is read when an alert needs it.
             scope.spawn(|| follower.recall_funding().unwrap_or_else(|error| say(&format!("{name}: {error}"))));
             or_exit(|| follower.follow(args.confirmations, Duration::from_millis(args.poll_interval.into())));
         });
         Ok(())
+    }
+
+    /// A search for funding that began before another chain had joined would find none there, and not be tried again.
+    fn await_other_chains(&self) {
+        let started = Instant::now();
+        while *lock(&self.joined) < *lock(&self.hopeful) && started.elapsed() < LONGEST_JOIN {
+            thread::sleep(IDLE);
+        }
     }
 
     /// The node, its latest block and its genesis. One that is down is waited for, unless all are.
