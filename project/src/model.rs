@@ -21,7 +21,7 @@ pub struct Discovery {
     pub inputs: Vec<(String, Vec<OsString>)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Contract {
     /// Empty for bare bytecode.
     pub name: String,

@@ -15,16 +15,7 @@ pub fn target<'a>(text: &'a str, url: &str) -> Result<(Discovery, Target<'a>)> {
     let (address, code) = deployed.implementation();
     ensure!(!code.is_empty(), "{address} has no code on chain {}", node.chain());
     let path = format!("{}:{address}", node.chain()).into();
-    let contract = Contract {
-        name: String::new(),
-        file: 0,
-        name_range: (0, 0),
-        runtime: Code { bytes: code.to_vec(), ..Code::default() },
-        may_be_creation: false,
-        creation: None,
-        libraries: Vec::new(),
-        signatures: Vec::new(),
-    };
+    let contract = Contract { runtime: Code { bytes: code.to_vec(), ..Code::default() }, ..Contract::default() };
     let file = SourceFile { path, text: String::new(), is_owned: true, is_in_scope: true };
     let discovery = Discovery { contracts: vec![contract], files: vec![file], ..Discovery::default() };
     Ok((discovery, Target { paths: Vec::new(), name }))

@@ -56,16 +56,8 @@ impl StoredCode {
 
     /// It has no names and no source.
     pub fn contract(self) -> Contract {
-        Contract {
-            name: String::new(),
-            file: 0,
-            name_range: (0, 0),
-            runtime: self.runtime.code(),
-            may_be_creation: false,
-            creation: None,
-            libraries: self.libraries.into_iter().map(|library| library.map(Part::code)).collect(),
-            signatures: Vec::new(),
-        }
+        let libraries = self.libraries.into_iter().map(|library| library.map(Part::code)).collect();
+        Contract { runtime: self.runtime.code(), libraries, ..Contract::default() }
     }
 }
 

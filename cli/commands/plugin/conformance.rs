@@ -45,17 +45,7 @@ fn samples(library: &Path) -> Result<Discovery> {
     let ordinary = ["deployedBytecode", "bytecode"].map(|part| artifact[part]["object"].as_str().unwrap_or_default());
     let contract = |hex: &str| -> Result<Contract> {
         let runtime = Code { bytes: alloy_primitives::hex::decode(hex)?, ..Code::default() };
-        let (name, libraries, signatures) = Default::default();
-        Ok(Contract {
-            name,
-            file: 0,
-            name_range: (0, 0),
-            runtime,
-            may_be_creation: true,
-            creation: None,
-            libraries,
-            signatures,
-        })
+        Ok(Contract { runtime, may_be_creation: true, ..Contract::default() })
     };
     Ok(Discovery {
         contracts: ordinary.into_iter().chain(ODD_CODE).map(contract).collect::<Result<_>>()?,

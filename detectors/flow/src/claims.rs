@@ -3,7 +3,7 @@
 use evmgate_plugin_api::payment::{holding, is_query, token_transfer};
 use evmgate_plugin_api::{Access, Call, Contract, Level, Nobody, Value, abi, op};
 
-use crate::consent::has_consented;
+use crate::consent::{has_consented, is_debit};
 
 /// The amount rests on a number that the caller declares, and that is held against nothing of the contract's.
 pub fn is_declared<'a>(amount: Value<'a>, payment: Call<'a>) -> bool {
@@ -34,7 +34,7 @@ fn is_backed<'a>(number: Value<'a>, site: Value<'a>) -> bool {
     };
     function.all_blocks().filter_map(|block| block.condition()).flat_map(Value::tests).any(limits)
         || function.calls().any(|call| call.value() != site && !call.is_precompile() && call.arguments().any(mentions))
-        || function.writes().any(|write| write.stored().is_some_and(|it| it.uncast().op() == op::SUB && mentions(it)))
+        || function.writes().any(|write| write.stored().is_some_and(|it| is_debit(it) && mentions(it)))
 }
 
 /// The amount is a part of what was sent, another contract's answer, or a change in the balance.
@@ -73,10 +73,8 @@ pub fn by_records<'a>(
     let (site, function) = (payment.value(), payment.value().function());
     let guards = function.all_blocks().filter(|it| !it.is(abi::BLOCK_BOILERPLATE | abi::BLOCK_LOCK));
     let consulted: Vec<Access> = guards.filter_map(|it| it.condition()).chain(amount).flat_map(Value::reads).collect();
-    let is_used_up = |write: &Access| {
-        write.stored().is_some_and(|it| it.uncast().op() == op::SUB)
-            || consulted.iter().any(|it| it.overlaps_field(*write))
-    };
+    let is_used_up =
+        |write: &Access| write.stored().is_some_and(is_debit) || consulted.iter().any(|it| it.overlaps_field(*write));
     let records: Vec<Access> = function.writes().filter(is_used_up).collect();
     let is_callers = |key: Value<'a>| {
         key.comes_from(abi::FROM_CALLER)
@@ -97,7 +95,7 @@ pub fn by_records<'a>(
     let is_others = |it: &Access| {
         it.keys().any(is_account) || it.keys().any(|key| function.argument_type(key).as_deref() == Some("address"))
     };
-    let is_pool = |it: &Access| it.keys().len() == 0 && it.stored().is_some_and(|it| it.uncast().op() == op::SUB);
+    let is_pool = |it: &Access| it.keys().len() == 0 && it.stored().is_some_and(is_debit);
     // A bounty is for doing something, or for waiting. This hands over a depositor's record for nothing.
     let names_depositor = |record: &Access<'a>| {
         contract.writes_to(*record).any(|it| it.stored_fields().into_iter().any(Value::is_caller))

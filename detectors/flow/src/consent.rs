@@ -40,18 +40,21 @@ impl Victim<'_, '_> {
         let own = entry.keys().position(|key| self.is(key));
         let mut writes = entry.variable().writes.iter().map(|place| self.contract.access(place));
         // With its keys the other way round, it is one that the caller can make for any account.
-        let is_forged = writes.any(|write| {
-            let is_grant = |it: Value| !it.is_zero() && (it.is_constant() || it.is_argument() || it.op() == op::ISZERO);
-            own.and_then(|own| write.keys().nth(own)).is_some_and(Value::is_argument)
-                && write.keys().any(Value::is_caller)
-                && write.stored().is_some_and(is_grant)
-                && write.value().conditions().all(|it| !it.comes_from(abi::FROM_HASH))
-        });
-        self.is_linked(&parts) && !is_forged
+        let mut is_forged = || {
+            writes.any(|write| {
+                let is_grant =
+                    |it: Value| !it.is_zero() && (it.is_constant() || it.is_argument() || it.op() == op::ISZERO);
+                own.and_then(|own| write.keys().nth(own)).is_some_and(Value::is_argument)
+                    && write.keys().any(Value::is_caller)
+                    && write.stored().is_some_and(is_grant)
+                    && write.value().conditions().all(|it| !it.comes_from(abi::FROM_HASH))
+            })
+        };
+        self.is_linked(&parts) && !is_forged()
     }
 }
 
-fn is_debit(stored: Value) -> bool {
+pub fn is_debit(stored: Value) -> bool {
     stored.uncast().op() == op::SUB
 }
 

@@ -1,6 +1,8 @@
 use evmgate_plugin_api::payment::token_transfer;
 use evmgate_plugin_api::{Contract, Host, Nobody, Rule, Run, StorageState, Value, abi, op};
 
+use crate::consent::is_debit;
+
 pub const RULE: Rule = rule!("tx-origin", "`tx.origin` grants a right", "use `msg.sender`");
 
 fn is_origin(value: Value) -> bool {
@@ -17,9 +19,7 @@ pub fn check(contract: &Contract, host: &Host) {
         };
         let (without_origin, without_caller) = (run(is_origin), run(|it| it.uncast().op() == op::CALLER));
         let spends = |effect: Value| match (effect.as_access(), effect.as_call().and_then(token_transfer)) {
-            (Some(write), _) => {
-                write.keys().any(is_origin) && write.stored().is_some_and(|it| it.uncast().op() == op::SUB)
-            }
+            (Some(write), _) => write.keys().any(is_origin) && write.stored().is_some_and(is_debit),
             (_, transfer) => transfer.and_then(|it| it.from).is_some_and(is_origin),
         };
         let searches_list = function.all_values().any(|test| {

@@ -23,8 +23,10 @@ impl Assumptions for Circumstances<'_, '_> {
             op::CALLVALUE => self.has_ether.then_some(Known::NON_ZERO),
             op::SLOAD if self.knows_all_writes => {
                 let read = value.as_access().filter(|read| read.variable().is_scalar())?;
-                let mut writes = read.variable().writes.iter().map(|place| self.contract.access(place));
-                (!writes.any(|write| write.bytes() & read.bytes() != 0))
+                self.contract
+                    .writes_to(read)
+                    .next()
+                    .is_none()
                     .then(|| Known::NOTHING.overwritten(read.mask(), Known::ZERO))
             }
             op::CALLER => Some(Known::NON_ZERO),

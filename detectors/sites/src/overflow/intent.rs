@@ -91,8 +91,7 @@ impl<'a> Change<'a> {
 /// Whether both are raised by one amount somewhere, as a total and a balance are.
 fn rise_together<'a>(a: Access<'a>, b: Access<'a>, contract: &Contract<'a>) -> bool {
     let rises = |of: Access<'a>| {
-        let writes = of.variable().writes.iter().map(|place| contract.access(place));
-        writes.filter(move |it| it.bytes() & of.bytes() != 0).filter_map(|write| {
+        contract.writes_to(of).filter_map(|write| {
             let amount =
                 Change::written(write).map_or(write.stored(), |change| change.rises.then_some(change.amount))?;
             Some(amount).filter(|it| !it.is_zero())

@@ -46,7 +46,7 @@ pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
     for function in contract.entry_points() {
         let (uses, mut slots, mut plain_sites) = (OnceCell::new(), Vec::new(), 0);
         for operation in function.all_values().filter(|&it| is_programs(it, has_checks)).filter_map(Arithmetic::of) {
-            if check::is_checked(operation) && has_checks && operation.value.operands().all(|it| !it.is_constant())
+            if has_checks && operation.value.operands().all(|it| !it.is_constant()) && check::is_checked(operation)
                 || *copies.entry(call_chain(operation.value)).and_modify(|count| *count += 1).or_insert(1) > MOST_COPIES
             {
                 continue;
