@@ -17,6 +17,8 @@ use crate::store::{Access, Cell, Row, Store, schema};
 
 /// "evmgate" in ASCII.
 const ADVISORY_LOCK: i64 = 0x0065_766d_6761_7465;
+/// A limit, which a million vectors stay under.
+const MEMORY_TO_BUILD: &str = "1GB";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub struct Server {
@@ -124,11 +126,7 @@ impl Store for Server {
         })?;
         let mut sql = schema("BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "BYTEA");
         for vectors in Space::ALL.map(Space::vectors) {
-            sql += &format!(
-                "ALTER TABLE {vectors} ADD embedding halfvec({DIMENSIONS}) NOT NULL;
-                 CREATE INDEX ON {vectors} USING hnsw (embedding halfvec_cosine_ops)
-                     WITH (m = {CONNECTIVITY}, ef_construction = {WIDTH_TO_ADD});"
-            );
+            sql += &format!("ALTER TABLE {vectors} ADD embedding halfvec({DIMENSIONS}) NOT NULL;");
         }
         self.client.batch_execute(&sql).with_context(|| format!("{}: cannot make the index's tables", self.name))
     }
@@ -153,7 +151,23 @@ impl Store for Server {
         self.run(&sql, &[literal(vector)])
     }
 
+    /// A graph is built several times faster from all rows than row by row, so the first `add` leaves it until here.
     fn settle(&mut self) -> Result<()> {
+        let lacks_graph = "SELECT count(*) FROM pg_class WHERE oid = to_regclass($1) AND pg_has_role(relowner, 'USAGE')
+                           AND to_regclass($1 || '_embedding_idx') IS NULL";
+        for vectors in Space::ALL.map(Space::vectors) {
+            if self.number(lacks_graph, &[vectors.into()])? == 0 {
+                continue;
+            }
+            // Parallel workers would need that memory shared, which containers seldom allow.
+            let sql = format!(
+                "SELECT pg_advisory_xact_lock({ADVISORY_LOCK});
+                 SET LOCAL maintenance_work_mem = '{MEMORY_TO_BUILD}'; SET LOCAL max_parallel_maintenance_workers = 0;
+                 CREATE INDEX IF NOT EXISTS {vectors}_embedding_idx ON {vectors}
+                     USING hnsw (embedding halfvec_cosine_ops) WITH (m = {CONNECTIVITY}, ef_construction = {WIDTH_TO_ADD})"
+            );
+            self.client.batch_execute(&sql).with_context(|| format!("{}: cannot build the search graph", self.name))?;
+        }
         Ok(())
     }
 }
