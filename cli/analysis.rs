@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use evmgate_plugin_api::{self as api, Value, abi, op};
+use evmgate_plugin_api::{self as api, Detector, Value, abi, op};
 use evmgate_project::{Contract, Discovery, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{EntryPoint, Finding, Level, Rule, Step, Vote};
 use crate::host::{At, Plugin, Reported, Surroundings};
-use crate::inputs;
 use crate::places::Locator;
+use crate::{inputs, threads};
 
 pub const INCOMPLETE: &str = "analysis-incomplete";
 
@@ -43,7 +44,8 @@ impl Extend<Outcome> for Outcome {
 /// Runs the plugins on one contract. With `report_gaps`, functions that could not be lifted become findings.
 pub fn check(contract: &Contract, discovery: &Discovery, plugins: &[&Plugin], report_gaps: bool) -> Outcome {
     // Alone, the built-in tfidf detector clears most bare code from its bytes.
-    let is_tfidf_alone = report_gaps && matches!(plugins, [only] if only.description.name == "tfidf");
+    let is_tfidf_alone =
+        report_gaps && matches!(plugins, [only] if only.description.name == evmgate_tfidf::Tfidf::NAME);
     if is_tfidf_alone && contract.may_be_creation && !evmgate_tfidf::needs_lifting(&contract.runtime.bytes) {
         return Outcome::default();
     }
@@ -58,13 +60,15 @@ pub fn check(contract: &Contract, discovery: &Discovery, plugins: &[&Plugin], re
         );
         return outcome;
     };
-    let resolver = Resolver { contract, discovery, locator: Locator::new(contract, files) };
+    static SERIAL: AtomicU64 = AtomicU64::new(1);
+    let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+    let resolver = Resolver { contract, discovery, locator: Locator::new(contract, files), serial };
     let mut findings = Vec::new();
     lifted.view(|view| {
         findings.extend(view.entry_points().filter(|_| report_gaps).filter_map(|function| resolver.gap(function)));
-        for plugin in plugins {
+        let reports = threads::map_on_idle(plugins.len(), |index| plugins[index].check(view, &(&resolver, view)));
+        for (plugin, (reported, failure)) in plugins.iter().zip(reports) {
             let name = &plugin.description.name;
-            let (reported, failure) = plugin.check(view, &(&resolver, view));
             let resolved: Option<Vec<_>> = reported.into_iter().map(|it| resolver.resolve(view, it, name)).collect();
             let failure =
                 failure.or(resolved.is_none().then(|| "it reported a place that the code does not have".to_owned()));
@@ -86,6 +90,7 @@ struct Resolver<'a> {
     contract: &'a Contract,
     discovery: &'a Discovery,
     locator: Locator<'a>,
+    serial: u64,
 }
 
 fn value_at<'a>(view: &api::Contract<'a>, (function, value): At) -> Option<Value<'a>> {
@@ -101,6 +106,10 @@ impl Surroundings for (&Resolver<'_>, &api::Contract<'_>) {
 
     fn contracts(&self) -> &[Contract] {
         &self.0.discovery.contracts
+    }
+
+    fn serial(&self) -> u64 {
+        self.0.serial
     }
 }
 

@@ -73,9 +73,7 @@ pub struct CheckArgs {
     /// baseline
     #[arg(long, value_name = "REF")]
     pub base: Option<String>,
-    /// Neither use nor keep the builds that `--base` and the hook store in the git folder
-    #[arg(long)]
-    pub no_cache: bool,
+
     /// The report's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
@@ -117,6 +115,9 @@ pub struct ScopeArgs {
     /// Report only this rule (repeatable)
     #[arg(long = "rule", value_name = "ID")]
     pub rules: Vec<String>,
+    /// Neither use nor keep earlier results, nor the builds that `--base` and the hook store
+    #[arg(long)]
+    pub no_cache: bool,
     #[command(flatten)]
     pub input: InputArgs,
     #[command(flatten)]

@@ -155,6 +155,13 @@ fn merge_by<Key: Ord>(findings: Vec<Finding>, key: impl Fn(&Finding) -> Key) -> 
 }
 
 impl Finding {
+    /// Every index of a file in it.
+    pub fn files(&mut self) -> impl Iterator<Item = &mut usize> {
+        let steps = self.evidence.iter_mut().map(|step| &mut step.place);
+        let places = std::iter::once(&mut self.site).chain(&mut self.call_chain).chain(steps);
+        places.map(|place| &mut place.file).chain(self.vote.as_mut().map(|vote| &mut vote.on.0))
+    }
+
     fn kind(&self) -> (String, String) {
         (self.rule.clone(), self.subject.clone())
     }

@@ -60,3 +60,11 @@ pub fn relative(path: &Path, base: &Path) -> String {
     let joined = parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/");
     if joined.is_empty() { ".".to_owned() } else { joined }
 }
+
+/// One of the user's own folders: the one in `variable`, or else `evmgate/INSIDE` in an XDG folder, given by its
+/// variable and its usual place. A relative path would lead into the project under check, so it does not count.
+pub fn user_folder(variable: &str, (xdg, usual): (&str, &str), inside: &str) -> Option<PathBuf> {
+    let named = |variable: &str| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = || named(xdg).or_else(|| Some(std::env::home_dir()?.join(usual)));
+    named(variable).or_else(|| Some(base()?.join("evmgate").join(inside))).filter(|path| path.is_absolute())
+}

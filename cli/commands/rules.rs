@@ -1,49 +1,13 @@
 //! `evmgate rules` and `evmgate explain`.
 
-use std::path::Path;
-use std::time::Duration;
-
 use anyhow::{Context, Result};
-use evmgate_project::Discovery;
 
-use crate::analysis::incomplete_rule;
 use crate::args::PluginArgs;
-use crate::finding::Rule;
-use crate::host::worker::{self, Job};
-use crate::host::{Description, Plugin};
+use crate::host::{Roster, catalogue};
 use crate::{Status, output};
 
-/// Every rule once, in order of id.
-pub fn catalogue(detectors: &[Description]) -> Vec<Rule> {
-    let mut rules = vec![incomplete_rule()];
-    rules.extend(detectors.iter().flat_map(|detector| detector.rules.iter().cloned()));
-    rules.sort_by(|a, b| a.id.cmp(&b.id));
-    rules.dedup_by(|a, b| a.id == b.id);
-    rules
-}
-
-/// Asks a library what it is.
-pub fn describe(library: &Path, timeout: u64) -> Result<Description> {
-    let (description, outcome) =
-        worker::run(&Job::plain(library, &Discovery::default())?, Duration::from_secs(timeout));
-    match outcome.problems.into_iter().next() {
-        Some(problem) => Err(problem.into()),
-        None => description.context("the plugin did not describe itself"),
-    }
-}
-
-pub fn detectors(args: &PluginArgs) -> Result<Vec<Description>> {
-    let mut detectors = args.all()?.iter().map(|it| describe(it, args.plugin_timeout)).collect::<Result<Vec<_>>>()?;
-    for plugin in Plugin::built_in(&Default::default())? {
-        if detectors.iter().all(|loaded| loaded.name != plugin.description.name) {
-            detectors.push(plugin.description);
-        }
-    }
-    Ok(detectors)
-}
-
 pub fn list(args: &PluginArgs) -> Result<Status> {
-    let detectors = detectors(args)?;
+    let detectors = Roster::whole(args)?.detectors;
     let mut rows = vec![["RULE", "UP TO", "DETECTOR", "FINDS"].map(str::to_owned)];
     for rule in catalogue(&detectors) {
         let owners = detectors.iter().filter(|detector| detector.rules.iter().any(|own| own.id == rule.id));
@@ -58,7 +22,7 @@ pub fn list(args: &PluginArgs) -> Result<Status> {
 }
 
 pub fn explain(id: &str, args: &PluginArgs) -> Result<Status> {
-    let rules = catalogue(&detectors(args)?);
+    let rules = catalogue(&Roster::whole(args)?.detectors);
     let known = || rules.iter().map(|rule| rule.id.as_str()).collect::<Vec<_>>().join(", ");
     let rule = rules
         .iter()

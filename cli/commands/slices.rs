@@ -55,8 +55,9 @@ pub fn run(args: &SlicesArgs) -> Result<Status> {
                 "score": reading.transpose().map_err(|error| anyhow!(error))?.map(|it| it.score),
             }))
         };
-        let sites: Result<Vec<_>> = inputs::lift(contract)
-            .view(|view| evmgate_bilstm::sites(view).iter().map(|it| describe(it, view)).collect());
+        let sites: Result<Vec<_>> = inputs::lift(contract).view(|view| {
+            detector.with_host(|host| evmgate_bilstm::sites(view, host)).iter().map(|it| describe(it, view)).collect()
+        });
         Ok(json!({"path": path, "contract": contract.name, "sites": sites?}))
     });
     output::write(&output::json(&listings.into_iter().collect::<Result<Vec<_>>>()?, false)?, None)?;

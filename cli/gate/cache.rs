@@ -1,5 +1,4 @@
-//! The compiled contracts of earlier snapshots, so that none is compiled twice. Findings are not kept: they are quick
-//! to make again, and depend on the detectors.
+//! The compiled contracts of earlier snapshots, so that none is compiled twice.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,6 +7,7 @@ use std::time::SystemTime;
 use alloy_primitives::{Keccak256, hex};
 use evmgate_project::{Discovery, Problem, is_build_input};
 
+use crate::cache::keep_newest;
 use crate::git::{Entry, Repository, Snapshot};
 use crate::output;
 use crate::paths::relative;
@@ -72,10 +72,6 @@ impl<'a> Slot<'a> {
         discovery.relocate(self.root, Path::new(ROOT));
         _ = serde_json::to_vec(discovery).map(|bytes| output::replace_file(&self.path, &bytes));
         discovery.relocate(Path::new(ROOT), self.root);
-        let stored = self.path.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
-        let mut stored: Vec<_> =
-            stored.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it.path()))).collect();
-        stored.sort();
-        stored.iter().rev().skip(MOST_KEPT).for_each(|(_, path)| _ = fs::remove_file(path));
+        self.path.parent().into_iter().for_each(|folder| keep_newest(folder, MOST_KEPT, u64::MAX));
     }
 }

@@ -44,7 +44,7 @@ pub fn conclude(
     let mut verdict = judge::judge(args, scope, &examination, today, Some(&earlier));
     let notices = earlier.versions.iter_mut().flat_map(|version| std::mem::take(&mut version.notices));
     for notice in notices {
-        let failing = args.fail_on.unwrap_or(scope.policies.of(&notice.path).settings.fail_on()).level();
+        let failing = args.failing(&scope.policies.of(&notice.path).settings);
         verdict.fails |= notice.kind == OUT_OF_SCOPE && failing.is_some_and(|failing| failing <= Level::Warning);
         verdict.changes.notices.push(notice);
     }
@@ -81,10 +81,11 @@ pub fn check_since(args: &CheckArgs, paths: &Paths, name: &str) -> Result<Verdic
         Err(error) => error,
     };
     let scope = Scope::new(&args.scope, paths, found, Tree::Git(base), named(args, paths, &repository, base)?)
-        .map_err(in_base)?;
+        .map_err(in_base)?
+        .for_check(args);
 
     let work_tree = Snapshot::of_work_tree(&repository)?;
-    let mut workshop = Workshop::new(&repository, &scope, args);
+    let mut workshop = Workshop::new(&repository, &scope);
     let now = work_tree.for_building(&repository, &workshop.roots())?;
     // The base goes first, so that the copy is left as the next run needs it.
     let compiled = Compiled::of(&mut workshop, &snapshots[0], &now)?;

@@ -9,14 +9,12 @@ use evmgate_project::{Discovery, Request, is_source_file};
 use super::record::{Record, Sources};
 use super::{Scope, Verdict};
 use crate::analysis::INCOMPLETE;
-use crate::commands::rules::catalogue;
-use crate::detect::{self, Detection, Sighting};
+use crate::detect::{Detection, Sighting};
 use crate::finding::{self, Finding, Level, Rule};
-use crate::host::Description;
+use crate::host::catalogue;
 
 pub struct Examination {
     pub discovery: Discovery,
-    detectors: Vec<Description>,
     pub rules: Vec<Rule>,
     pub records: Vec<Record>,
     /// For each record, what the detectors reported.
@@ -27,11 +25,7 @@ pub struct Examination {
 
 impl Examination {
     pub fn of(mut discovery: Discovery, scope: &Scope) -> Result<Self> {
-        let Detection { detectors, sightings, problems } =
-            detect::detect(scope.args, &mut discovery, &scope.policies, scope.paths)?;
-        if problems.is_empty() {
-            detect::check_names(scope.args, &scope.policies, &detectors)?;
-        }
+        let Detection { sightings, problems } = scope.detectors.detect(&mut discovery, &scope.policies)?;
         discovery.append(Discovery { problems, ..Discovery::default() });
         let files = &discovery.files;
         let merged = finding::merge(sightings.iter().map(|it| it.finding.clone()).collect(), files);
@@ -50,8 +44,11 @@ impl Examination {
             records.push(sources.record(&merged, &seen));
             sightings.push(seen);
         }
-        let rules = catalogue(&detectors).into_iter().filter(|rule| scope.args.chooses(&rule.id)).collect();
-        Ok(Self { discovery, detectors, rules, records, sightings, findings })
+        let rules = catalogue(&scope.detectors.roster.detectors)
+            .into_iter()
+            .filter(|rule| scope.args.chooses(&rule.id))
+            .collect();
+        Ok(Self { discovery, rules, records, sightings, findings })
     }
 
     pub fn finish(self, verdict: Verdict) -> Verdict {
@@ -70,7 +67,8 @@ impl Examination {
 
     /// Whether every detector of the rule ran, and ran to its end.
     pub fn applied(&self, rule: &str, scope: &Scope) -> bool {
-        let mut owners = self.detectors.iter().filter(|it| it.rules.iter().any(|own| own.id == rule)).peekable();
+        let mut owners =
+            scope.detectors.roster.detectors.iter().filter(|it| it.rules.iter().any(|own| own.id == rule)).peekable();
         self.is_complete()
             && scope.args.chooses(rule)
             && (rule == INCOMPLETE || owners.peek().is_some())
@@ -100,7 +98,7 @@ impl Examination {
     /// Whether this run would have seen an earlier finding, were it still there.
     pub fn looked_for(&self, record: &Record, exists: bool, scope: &Scope) -> bool {
         self.applied(&record.rule, scope)
-            && record.plugins.iter().all(|plugin| self.detectors.iter().any(|it| it.name == *plugin))
+            && record.plugins.iter().all(|plugin| scope.detectors.roster.detectors.iter().any(|it| it.name == *plugin))
             && self.looked_in(&record.path, exists, scope)
     }
 }

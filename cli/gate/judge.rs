@@ -12,6 +12,20 @@ use super::record::Record;
 use super::{Accepted, AcceptedBy, Changes, Scope, Verdict};
 use crate::args::CheckArgs;
 use crate::finding::{EntryPoint, Finding, Level};
+use crate::policy::Settings;
+
+impl CheckArgs {
+    /// The level from which a new finding fails the check.
+    pub(super) fn failing(&self, settings: &Settings) -> Option<Level> {
+        self.fail_on.unwrap_or(settings.fail_on()).level()
+    }
+
+    /// The level from which a finding is shown.
+    pub(super) fn lowest(&self, settings: &Settings) -> Level {
+        let shown = self.min_level.unwrap_or(settings.min_level());
+        self.failing(settings).map_or(shown, |failing| failing.min(shown))
+    }
+}
 
 /// Earlier findings, paired with today's.
 pub struct Comparison<'a> {
@@ -67,11 +81,8 @@ pub fn judge(
 ) -> Verdict {
     let files = &examination.discovery.files;
     let settings = |record: &Record| &scope.policies.of(&record.path).settings;
-    let failing = |record: &Record| args.fail_on.unwrap_or(settings(record).fail_on()).level();
-    let lowest = |record: &Record| {
-        let shown = args.min_level.unwrap_or(settings(record).min_level());
-        failing(record).map_or(shown, |failing| failing.min(shown))
-    };
+    let failing = |record: &Record| args.failing(settings(record));
+    let lowest = |record: &Record| args.lowest(settings(record));
     let accepted: Vec<Record> = scope.baselines.iter().flat_map(|baseline| baseline.records.clone()).collect();
     let baseline = Comparison::new(&accepted, &examination.records, today);
     let versions = earlier.map_or(&[][..], |earlier| &earlier.versions);
@@ -119,7 +130,7 @@ pub fn judge(
         };
         match acceptance {
             Some((by, reason)) => changes.accepted.extend(is_shown.then_some(Accepted { finding, by, reason })),
-            None if !is_shown => verdict.hidden += 1,
+            None if !is_shown => {}
             None => {
                 let refused = ways.iter().flatten().map(|&ignore| &ignores.all[ignore]);
                 changes

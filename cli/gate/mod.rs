@@ -34,10 +34,13 @@ use self::matching::Today;
 pub use self::staged::check_staged;
 pub use self::verdict::{Accepted, AcceptedBy, Changes, Notice, Verdict};
 use crate::args::{CheckArgs, ScopeArgs};
-use crate::commands::rules;
+use crate::cache::Outcomes;
+use crate::detect::Detectors;
+use crate::finding::Level;
+use crate::host::{Roster, catalogue};
+use crate::inputs;
 use crate::paths::Paths;
 use crate::policy::{Named, Policies, Tree, named_on_disk};
-use crate::{detect, inputs};
 
 /// What is to be checked, and under which policy.
 struct Scope<'a> {
@@ -46,6 +49,7 @@ struct Scope<'a> {
     found: Found,
     policies: Policies,
     baselines: Vec<Baseline>,
+    detectors: Detectors<'a>,
 }
 
 impl<'a> Scope<'a> {
@@ -59,12 +63,22 @@ impl<'a> Scope<'a> {
     ) -> Result<Self> {
         let policies = Policies::load(&found, tree, &config, &baseline, paths)?;
         let baselines = Baseline::load_all(&policies, tree, &baseline, paths)?;
-        // A plugin that cannot be loaded is reported with the other results.
-        let has_names = args.plugins.libraries.is_empty() || !args.rules.is_empty() || !args.detectors.is_empty();
-        if let Some(Ok(detectors)) = has_names.then(|| rules::detectors(&args.plugins)) {
-            detect::check_names(args, &policies, &detectors)?;
+        let roster = Roster::new(&args.plugins)?;
+        // A plugin that cannot be loaded is reported with the other results, and the names may be its own.
+        if roster.problems.is_empty() {
+            roster.check_names(&args.detectors, &args.rules)?;
+            let rules = catalogue(&roster.detectors);
+            policies.iter().try_for_each(|policy| policy.settings.check_rules(&roster.detectors, &rules))?;
         }
-        Ok(Self { args, paths, found, policies, baselines })
+        let cache = (!args.no_cache).then(|| Outcomes::open(&found, paths)).flatten();
+        let detectors = Detectors { args, roster, hides_notes: false, cache };
+        Ok(Self { args, paths, found, policies, baselines, detectors })
+    }
+
+    /// Spares the detectors the search for notes, if none would be shown.
+    fn for_check(mut self, args: &CheckArgs) -> Self {
+        self.detectors.hides_notes = self.policies.iter().all(|policy| args.lowest(&policy.settings) > Level::Note);
+        self
     }
 
     fn on_disk(args: &'a ScopeArgs, paths: &'a Paths) -> Result<Self> {
@@ -85,7 +99,7 @@ impl<'a> Scope<'a> {
 
 /// Checks the work tree against the baseline.
 pub fn check(args: &CheckArgs, paths: &Paths) -> Result<Verdict> {
-    let scope = Scope::on_disk(&args.scope, paths)?;
+    let scope = Scope::on_disk(&args.scope, paths)?.for_check(args);
     if let Some(absent) = scope.baselines.iter().find(|it| !it.exists && args.scope.baseline.is_some()) {
         let help = "check the path, or create it with `evmgate baseline --baseline FILE`";
         return Err(Problem::new(&absent.path, "there is no such baseline", help).into());

@@ -94,12 +94,13 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let found = Found { projects: projects.iter().map(|root| Request::whole(root)).collect(), ..Found::default() };
     args.scope.paths = Vec::from_iter(projects);
     let args = &*args;
-    let scope = Scope::new(&args.scope, paths, found, Tree::Git(&index), named(args, paths, &repository, &index)?)?;
+    let scope = Scope::new(&args.scope, paths, found, Tree::Git(&index), named(args, paths, &repository, &index)?)?
+        .for_check(args);
 
     let is_source = |path: &PathBuf| is_build_input(path) || staged.submodules.contains_key(path) || path.is_symlink();
     let is_on_disk = !is_commit
         || !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
-    let mut workshop = Workshop::new(&repository, &scope, args);
+    let mut workshop = Workshop::new(&repository, &scope);
     let mut discovery = inputs::load(&scope.found, |request| {
         let mut found =
             workshop.current(request, is_on_disk, &staged, if is_commit { "what is staged" } else { "the work tree" });

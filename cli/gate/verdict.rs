@@ -13,8 +13,7 @@ pub struct Verdict {
     pub rules: Vec<Rule>,
     /// The new ones.
     pub findings: Vec<Finding>,
-    /// How many more are below the level shown.
-    pub hidden: usize,
+
     pub changes: Changes,
     pub fails: bool,
 }

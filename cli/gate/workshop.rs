@@ -7,7 +7,6 @@ use evmgate_project::{Discovery, Problem, Request, Setup, load_loose};
 
 use super::Scope;
 use super::cache::Slot;
-use crate::args::CheckArgs;
 use crate::git::{Mirror, Repository, Snapshot};
 use crate::inputs;
 
@@ -19,8 +18,8 @@ pub struct Workshop<'a> {
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(repository: &'a Repository, scope: &'a Scope, args: &CheckArgs) -> Self {
-        Self { repository, scope, is_cached: !args.no_cache, mirror: None }
+    pub fn new(repository: &'a Repository, scope: &'a Scope) -> Self {
+        Self { repository, scope, is_cached: !scope.args.no_cache, mirror: None }
     }
 
     pub fn close(self) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Runs a plugin's ONNX models: with `rten`, or with ONNX Runtime where the user names that library.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
@@ -31,14 +31,14 @@ impl Model {
 /// One plugin's models. Its own are loaded when first used.
 pub struct Models {
     loaded: Mutex<HashMap<String, Arc<Model>>>,
-    replacements: HashMap<String, PathBuf>,
+    replacements: BTreeMap<String, PathBuf>,
 }
 
 impl Models {
     /// Fails at once on a bad runtime or replacement, so that the outcome does not depend on the code under check.
     pub fn of(detector: &str) -> Result<Self> {
         onnx_runtime::environment()?;
-        let (mut loaded, mut replacements) = (HashMap::new(), HashMap::new());
+        let (mut loaded, mut replacements) = (HashMap::new(), BTreeMap::new());
         for path in replacement_files(detector)? {
             let load = || Model::load(std::fs::read(&path)?);
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -46,6 +46,10 @@ impl Models {
             replacements.insert(name, path);
         }
         Ok(Self { loaded: Mutex::new(loaded), replacements })
+    }
+
+    pub fn replacements(&self) -> impl Iterator<Item = &Path> {
+        self.replacements.values().map(PathBuf::as_path)
     }
 
     /// What to call a model in a message.

@@ -7,11 +7,8 @@ use anyhow::{Context, Result};
 
 const FOLDER_VARIABLE: &str = "EVMGATE_PLUGINS";
 
-/// A relative path would lead into the project under check, so it does not count.
 pub fn folder() -> Option<PathBuf> {
-    let named = |variable: &str| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let data = || named("XDG_DATA_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/share")));
-    named(FOLDER_VARIABLE).or_else(|| Some(data()?.join("evmgate/plugins"))).filter(|path| path.is_absolute())
+    crate::paths::user_folder(FOLDER_VARIABLE, ("XDG_DATA_HOME", ".local/share"), "plugins")
 }
 
 pub fn libraries() -> Result<Vec<PathBuf>> {

@@ -4,8 +4,11 @@ mod inference;
 pub mod installed;
 mod onnx_runtime;
 mod plugin;
+mod roster;
 mod services;
 pub mod worker;
 
-pub use plugin::{Data, Description, Plugin};
+pub use onnx_runtime::LIBRARY_VARIABLE as RUNTIME_VARIABLE;
+pub use plugin::{Brief, Data, Description, Plugin};
+pub use roster::{Roster, catalogue};
 pub use services::{At, Reported, Surroundings};

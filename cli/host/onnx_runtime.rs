@@ -10,7 +10,7 @@ use evmgate_plugin_api::abi::Inference;
 use ort::environment::Environment;
 use ort::value::{Tensor, TensorElementType};
 
-const LIBRARY_VARIABLE: &str = "ORT_DYLIB_PATH";
+pub const LIBRARY_VARIABLE: &str = "ORT_DYLIB_PATH";
 
 /// `None` if the user has not chosen this runtime. Loads the library on the first call.
 pub fn environment() -> Result<Option<&'static Environment>> {

@@ -21,6 +21,13 @@ const ENTRY_SYMBOL: &str = "evmgate_plugin_v1";
 /// The files that the user keeps for detectors, by `DETECTOR/NAME`.
 pub type Data = Arc<BTreeMap<String, Vec<u8>>>;
 
+/// What a plugin is told beside the contract.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Brief {
+    pub data: Data,
+    pub hides_notes: bool,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Description {
     pub name: String,
@@ -32,7 +39,7 @@ pub struct Plugin {
     pub description: Description,
     check: unsafe extern "C" fn(&abi::HostTable, &Contract) -> i32,
     pub(super) models: Models,
-    pub data: Data,
+    pub brief: Brief,
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -76,7 +83,7 @@ impl Plugin {
         Self::from_table(&plugin_table::<evmgate_clones::Clones>())
     }
 
-    pub fn built_in(data: &Data) -> Result<Vec<Self>> {
+    pub fn built_in(brief: &Brief) -> Result<Vec<Self>> {
         let plugins = [
             Self::graph()?,
             Self::bilstm()?,
@@ -84,7 +91,7 @@ impl Plugin {
             Self::clones()?,
             Self::from_table(&plugin_table::<evmgate_flow::Flow>())?,
         ];
-        Ok(plugins.map(|plugin| Self { data: Arc::clone(data), ..plugin }).into())
+        Ok(plugins.map(|plugin| Self { brief: brief.clone(), ..plugin }).into())
     }
 
     /// Runs the library's code in this process, so only a worker calls it.
@@ -133,14 +140,19 @@ impl Plugin {
             description,
             check: table.check.context("it has no `check` function")?,
             models,
-            data: Data::default(),
+            brief: Brief::default(),
         })
+    }
+
+    /// The files of the models that replace its own.
+    pub fn replacements(&self) -> impl Iterator<Item = &Path> {
+        self.models.replacements()
     }
 
     /// What the plugin reported, and why it failed if it did.
     pub fn check(&self, contract: &Contract, surroundings: &dyn Surroundings) -> (Vec<Reported>, Option<String>) {
         let mut services = Services::new(self);
-        services.surroundings = Some(surroundings);
+        (services.surroundings, services.occasion.serial) = (Some(surroundings), surroundings.serial());
         // SAFETY: the table's context is `services`, which outlives the call.
         let status = unsafe { (self.check)(&services.table(), contract) };
         let silent = || (status != abi::STATUS_OK).then(|| format!("it returned status {status}"));

@@ -36,6 +36,7 @@ pub trait Surroundings {
     /// The text of a value's file, and the statement's bytes in it.
     fn source(&self, at: At) -> Option<(&str, u32, u32)>;
     fn contracts(&self) -> &[evmgate_project::Contract];
+    fn serial(&self) -> u64;
 }
 
 /// The host's side of one `check`.
@@ -43,6 +44,7 @@ pub struct Services<'a> {
     plugin: &'a Description,
     models: &'a Models,
     data: &'a Data,
+    pub occasion: abi::Occasion,
     pub surroundings: Option<&'a dyn Surroundings>,
     pub reported: Vec<Reported>,
     /// The first thing that went wrong.
@@ -50,8 +52,19 @@ pub struct Services<'a> {
 }
 
 impl<'a> Services<'a> {
-    pub fn new(Plugin { description, models, data, .. }: &'a Plugin) -> Self {
-        Self { plugin: description, models, data, surroundings: None, reported: Vec::new(), failure: None }
+    pub fn new(Plugin { description, models, brief, .. }: &'a Plugin) -> Self {
+        // Settings can raise a rule that has nothing but notes.
+        let wants_notes = !brief.hides_notes || description.rules.iter().any(|rule| rule.level == Level::Note);
+        let lowest_level = if wants_notes { abi::LEVEL_NOTE } else { abi::LEVEL_WARNING };
+        Self {
+            plugin: description,
+            models,
+            data: &brief.data,
+            occasion: abi::Occasion { size: size_of::<abi::Occasion>(), lowest_level, serial: 0 },
+            surroundings: None,
+            reported: Vec::new(),
+            failure: None,
+        }
     }
 
     pub fn table(&mut self) -> HostTable {
@@ -85,6 +98,10 @@ impl<'a> Services<'a> {
         let is_dismissed = finding.level == abi::LEVEL_DISMISSED;
         let level = Level::from_abi(finding.level).or(is_dismissed.then_some(Level::Note));
         let level = level.context("it reported a finding with no valid level")?;
+        let is_vote = finding.certainty > 0.0 || is_dismissed;
+        if finding.level < self.occasion.lowest_level && !is_vote {
+            return Ok(());
+        }
         self.reported.push(Reported {
             rule,
             level,
@@ -196,7 +213,8 @@ unsafe extern "C" fn visit(
     })
 }
 
-/// This revision defines no extension.
-unsafe extern "C" fn extension(_context: *mut c_void, _name: Text) -> *const c_void {
-    std::ptr::null()
+unsafe extern "C" fn extension(context: *mut c_void, name: Text) -> *const c_void {
+    // SAFETY: as in `report`.
+    let occasion = &unsafe { lender(context) }.occasion;
+    if name.read() == abi::OCCASION { std::ptr::from_ref(occasion).cast() } else { std::ptr::null() }
 }

@@ -14,7 +14,7 @@ use evmgate_project::{Discovery, Problem};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Data, Description, Plugin};
+use super::{Brief, Description, Plugin};
 use crate::analysis::{self, Outcome};
 use crate::{Status, threads};
 
@@ -23,18 +23,17 @@ const SHOWN_LINES: usize = 10;
 #[derive(Serialize, Deserialize)]
 pub struct Job<Contracts> {
     pub library: PathBuf,
-    pub detectors: Vec<String>,
-    pub rules: Vec<String>,
+
     pub jobs: Option<NonZeroUsize>,
-    pub data: Data,
+    pub brief: Brief,
     pub discovery: Contracts,
 }
 
 impl<'a> Job<&'a Discovery> {
-    /// With all of the library's rules, and none of a team's files.
+    /// With none of a team's files.
     pub fn plain(library: &Path, discovery: &'a Discovery) -> Result<Self> {
         let library = std::path::absolute(library)?;
-        Ok(Self { library, detectors: Vec::new(), rules: Vec::new(), jobs: None, data: Data::default(), discovery })
+        Ok(Self { library, jobs: None, brief: Brief::default(), discovery })
     }
 }
 
@@ -60,19 +59,28 @@ pub fn serve(job: &Path, results: &Path) -> Result<Status> {
     match Plugin::load(&job.library) {
         Err(error) => send(Record::Refused(format!("{error:#}")))?,
         Ok(mut plugin) => {
-            plugin.data = job.data.clone();
+            plugin.brief = job.brief.clone();
             send(Record::Described(plugin.description.clone()))?;
-            if plugin.description.is_selected(&job.detectors, &job.rules) {
-                let contracts = &job.discovery.contracts;
-                let check = |index: usize| {
-                    send(Record::Checked(index, analysis::check(&contracts[index], &job.discovery, &[&plugin], false)))
-                };
-                threads::map(contracts.len(), check).into_iter().collect::<Result<()>>()?;
-            }
+            let contracts = &job.discovery.contracts;
+            let check = |index: usize| {
+                send(Record::Checked(index, analysis::check(&contracts[index], &job.discovery, &[&plugin], false)))
+            };
+            threads::map(contracts.len(), check).into_iter().collect::<Result<()>>()?;
         }
     }
     send(Record::End)?;
     Ok(Status::Passed)
+}
+
+/// Asks a library what it is.
+pub fn describe(library: &Path, timeout: Duration) -> Result<Description, Problem> {
+    let refusal = |cause: String| Problem::new(library, cause, "");
+    let nothing = Discovery::default();
+    let (description, outcome) = run(&Job::plain(library, &nothing).map_err(|it| refusal(it.to_string()))?, timeout);
+    match outcome.problems.into_iter().next() {
+        Some(problem) => Err(problem),
+        None => description.ok_or_else(|| refusal("the plugin did not describe itself".to_owned())),
+    }
 }
 
 /// The host's side: what the plugin is, if it loaded, and all that it found before any failure.

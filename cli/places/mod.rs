@@ -2,7 +2,7 @@
 
 mod statements;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use evmgate_plugin_api::{Block, Function, NONE, Value, abi, op};
 use evmgate_project::{Code, Contract, SourceFile, SourceRange, parse_source_map};
@@ -22,12 +22,12 @@ pub struct Locator<'a> {
     contract: &'a Contract,
     files: &'a [SourceFile],
     /// The creation code's map, the runtime code's, then the libraries'.
-    maps: Vec<OnceCell<Map>>,
+    maps: Vec<OnceLock<Map>>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(contract: &'a Contract, files: &'a [SourceFile]) -> Self {
-        Self { contract, files, maps: vec![OnceCell::new(); contract.libraries.len() + 2] }
+        Self { contract, files, maps: vec![OnceLock::new(); contract.libraries.len() + 2] }
     }
 
     /// The contract's name in its source, or the start of its file.

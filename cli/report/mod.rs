@@ -24,8 +24,7 @@ use crate::places::Region;
 
 pub struct Report<'a> {
     pub findings: &'a [Finding],
-    /// How many findings are below the level shown.
-    pub hidden: usize,
+
     /// Holds the rule of every finding.
     pub rules: &'a [Rule],
     pub discovery: &'a Discovery,
@@ -34,15 +33,9 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(
-        findings: &'a [Finding],
-        hidden: usize,
-        rules: &'a [Rule],
-        discovery: &'a Discovery,
-        paths: &'a Paths,
-    ) -> Self {
+    pub fn new(findings: &'a [Finding], rules: &'a [Rule], discovery: &'a Discovery, paths: &'a Paths) -> Self {
         static NONE: LazyLock<Changes> = LazyLock::new(Changes::default);
-        Self { findings, hidden, rules, discovery, paths, changes: &NONE }
+        Self { findings, rules, discovery, paths, changes: &NONE }
     }
 
     pub fn render(&self, format: Format) -> Result<String> {

@@ -31,10 +31,9 @@ pub fn summary(report: &Report, verbose: bool) -> String {
     let found =
         levels.map(|level| counted(count(level), &format!("{new}{}", level.name()))).collect::<Vec<_>>().join(", ");
     let found = if found.is_empty() { format!("no {new}findings") } else { found };
-    let hidden =
-        if report.hidden == 0 { String::new() } else { format!(" ({} more with `--min-level note`)", report.hidden) };
+
     let base = changes.base.as_ref().map(|base| format!(" against {}", short(base))).unwrap_or_default();
-    lines.push(format!("Checked {}{base}: {found}{hidden}.", counted(checked.len(), "contract")));
+    lines.push(format!("Checked {}{base}: {found}.", counted(checked.len(), "contract")));
     let mut accepted = BTreeMap::new();
     changes.accepted.iter().for_each(|it| *accepted.entry(it.by).or_insert(0) += 1);
     if !accepted.is_empty() {

@@ -63,11 +63,16 @@ pub fn halts(operation: u16) -> bool {
 
 impl<'a> Code<'a> {
     pub fn decode(source: &Bytecode<'a>, is_creation: bool, words: &mut Words) -> Self {
-        let bytes = source.bytes;
+        Self::decode_start(source, source.bytes.len(), is_creation, words)
+    }
+
+    /// Takes all from `end` on as data.
+    pub fn decode_start(source: &Bytecode<'a>, end: usize, is_creation: bool, words: &mut Words) -> Self {
+        let bytes = &source.bytes[..end];
         let holes = |list: &[(u32, u32)]| list.iter().copied().collect::<FxHashMap<_, _>>();
         let (immutables, links) = (holes(source.immutables), holes(source.links));
         let mut code = Self {
-            bytes,
+            bytes: source.bytes,
             instructions: Vec::with_capacity(bytes.len() * 2 / 3),
             blocks: Vec::new(),
             is_creation,
@@ -81,7 +86,15 @@ impl<'a> Code<'a> {
                 op::PUSH0..=op::PUSH32 => {
                     let size = immediate_size(byte);
                     let present = &bytes[pc as usize + 1..bytes.len().min(pc as usize + 1 + size)];
-                    let word = words.intern(U256::from_be_slice(present) << (8 * (size - present.len())));
+                    let number = match present.len() {
+                        ..=8 => U256::from(present.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))),
+                        _ => U256::from_be_slice(present),
+                    };
+                    let word = words.intern(if size == present.len() {
+                        number
+                    } else {
+                        number << (8 * (size - present.len()))
+                    });
                     match size {
                         20 if links.contains_key(&(pc + 1)) => (op::LIBRARY, links[&(pc + 1)]),
                         32 if immutables.contains_key(&(pc + 1)) => (op::IMMUTABLE, immutables[&(pc + 1)]),

@@ -10,7 +10,7 @@ mod lifted;
 mod ssa;
 mod words;
 
-use evmgate_plugin_api::abi;
+use evmgate_plugin_api::{abi, op};
 
 use crate::code::Code;
 pub use crate::code::{Bytecode, instruction_offsets};
@@ -52,7 +52,10 @@ pub fn lift(input: &Input) -> Lifted {
     }
     let mut immutables = Vec::new();
     if let Some(creation) = &input.creation {
-        let code = Code::decode(creation, true, &mut program.words);
+        // solc puts the code that is deployed after the constructor's, which never jumps into it.
+        let copy = memchr::memmem::find(creation.bytes, input.runtime.bytes)
+            .filter(|&at| !input.signatures.is_empty() && creation.bytes[..at].ends_with(&[op::INVALID as u8]));
+        let code = Code::decode_start(creation, copy.unwrap_or(creation.bytes.len()), true, &mut program.words);
         let mut constructor = program.lift(&code, &Entry::constructor());
         constructor.name = "constructor()".to_owned();
         immutables = constructor.immutables(input.runtime.immutables);

@@ -70,16 +70,19 @@ opcodes! {
 }
 
 /// Whether the result depends on the operands alone: arithmetic, comparisons and bit operations.
+#[inline]
 pub const fn is_pure(op: u16) -> bool {
     matches!(op, ADD..=SIGNEXTEND | LT..=CLZ)
 }
 
 /// Whether the operation runs other code: a call or a creation.
+#[inline]
 pub const fn is_call(op: u16) -> bool {
     matches!(op, CALL | CALLCODE | DELEGATECALL | STATICCALL | CREATE | CREATE2)
 }
 
 /// Whether the operation can change anything that outlasts the call.
+#[inline]
 pub const fn changes_state(op: u16) -> bool {
     matches!(op, SSTORE | TSTORE | LOG0..=LOG4 | CREATE | CREATE2 | CALL | CALLCODE | DELEGATECALL | SELFDESTRUCT)
 }

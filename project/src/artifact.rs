@@ -76,7 +76,7 @@ impl EvmJson {
 pub fn decode_hex(text: &str) -> Result<Vec<u8>, String> {
     let mut digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text).as_bytes().to_vec();
     let mut from = 0;
-    while let Some(start) = digits[from..].iter().position(|&digit| digit == b'_').map(|at| from + at) {
+    while let Some(start) = memchr::memchr(b'_', &digits[from..]).map(|at| from + at) {
         from = start + 40;
         digits
             .get_mut(start..from)

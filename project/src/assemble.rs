@@ -48,13 +48,11 @@ impl Surveyor<'_> {
             survey.with_code.into_iter().filter(|path| is_asked(path) && !reached.contains(path.as_path())).collect();
         let root = &self.request.root;
         if self.is_asked(root) {
-            let is_own = |nested: &PathBuf| {
-                self.role(nested) == Role::Owned
-                    && !self.toolchain.layout().sources.iter().any(|it| nested.starts_with(it))
-            };
-            found.skipped.extend(
-                projects_below(root).into_iter().filter(is_own).map(|it| Skipped::new(&it, "", "nested project")),
-            );
+            let layout = self.toolchain.layout();
+            let is_known =
+                |folder: &Path| layout.sources.iter().chain([&layout.artifacts]).any(|it| folder.starts_with(it));
+            let nested = projects_below(root, is_known).into_iter().filter(|it| self.role(it) == Role::Owned);
+            found.skipped.extend(nested.map(|it| Skipped::new(&it, "", "nested project")));
         }
         if found.contracts.is_empty() {
             found.problems.extend(self.why_empty(&found, survey.has_sources));
@@ -99,7 +97,7 @@ impl Surveyor<'_> {
 
     /// The contract, and the source files that its code comes from.
     fn assemble<'b>(&self, built: &'b Built, files: &Files) -> Result<(Contract, Vec<&'b Path>), Problem> {
-        let Built { source, declaration, artifact, libraries } = built;
+        let Built { source, length, declaration, artifact, libraries } = built;
         let is_named = self.is_asked(&artifact.path);
         let add = |path: &Path, text: &str| {
             files.add(path, text, self.role(path) == Role::Owned, self.is_asked(path) || is_named && path == source)
@@ -125,8 +123,9 @@ impl Surveyor<'_> {
         let libraries = linked.collect::<Result<_, _>>()?;
         // The compiler's copy may have other line ends than the file on disk.
         let text = artifact.sources.iter().find(|(_, path, _)| path == source).map_or("", |(_, _, text)| text);
-        let offset =
-            outline(source, text).declarations.iter().find(|it| it.name == declaration.name).map_or(0, |it| it.offset);
+        let find =
+            || outline(source, text).declarations.iter().find(|it| it.name == declaration.name).map(|it| it.offset);
+        let offset = if text.len() == *length { declaration.offset } else { find().unwrap_or(0) };
         let contract = Contract {
             name: declaration.name.clone(),
             file: add(source, text),

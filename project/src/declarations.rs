@@ -39,6 +39,7 @@ pub fn outline(path: &Path, text: &str) -> Outline {
     let mut previous: [&str; 2] = ["", ""];
     for Token { offset, text: token, .. } in tokens(text).filter(|token| token.kind != TokenKind::Comment) {
         let kind = match previous {
+            _ if depth > 0 => None,
             ["abstract", "contract"] => Some(Kind::Abstract),
             [_, "contract"] => Some(Kind::Contract),
             [_, "interface"] => Some(Kind::Interface),
@@ -53,7 +54,7 @@ pub fn outline(path: &Path, text: &str) -> Outline {
             ("}", _) => depth = depth.saturating_sub(1),
             (";", _) => in_signature = false,
             ("function" | "modifier" | "constructor" | "fallback" | "receive", _) => in_signature = true,
-            (name, Some(kind)) if depth == 0 => {
+            (name, Some(kind)) => {
                 outline.declarations.push(Declaration { kind, name: name.to_owned(), offset });
             }
             _ => {}

@@ -69,11 +69,14 @@ fn walk(folder: &Path, skip: impl Fn(&walkdir::DirEntry) -> bool) -> impl Iterat
 }
 
 /// The outermost projects below a folder.
-pub fn projects_below(folder: &Path) -> Vec<PathBuf> {
+pub fn projects_below(folder: &Path, is_left_out: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let is_passed_over = |entry: &walkdir::DirEntry| {
         let parent = entry.path().parent().unwrap_or(folder);
         let holds_dependencies = FOREIGN.iter().any(|name| entry.file_name() == *name) && !is_project(entry.path());
-        !entry.file_type().is_dir() || holds_dependencies || parent != folder && is_project(parent)
+        !entry.file_type().is_dir()
+            || is_left_out(entry.path())
+            || holds_dependencies
+            || parent != folder && is_project(parent)
     };
     walk(folder, is_passed_over).map(walkdir::DirEntry::into_path).filter(|folder| is_project(folder)).collect()
 }
@@ -108,14 +111,14 @@ impl Found {
             // The root of a monorepo may have settings and no sources of its own.
             Some(root) if root == path => {
                 let has_sources = layout.is_none_or(|layout| layout.sources.iter().any(|folder| folder.is_dir()));
-                let members = if has_sources { Vec::new() } else { projects_below(root) };
+                let members = if has_sources { Vec::new() } else { projects_below(root, |_| false) };
                 members
                     .iter()
                     .chain(members.is_empty().then_some(&path.to_owned()))
                     .for_each(|root| self.request(root, root));
             }
             _ => {
-                let projects = projects_below(path);
+                let projects = projects_below(path, |_| false);
                 projects.iter().for_each(|root| self.request(root, root));
                 let mut own = walk(path, |entry| is_project(entry.path()));
                 if let Some(root) = holder.filter(|_| own.any(|entry| is_source(entry.path()))) {

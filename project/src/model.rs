@@ -112,6 +112,13 @@ impl Discovery {
     }
 }
 
+impl Contract {
+    /// Its runtime code and its libraries'.
+    pub fn deployed(&self) -> impl Iterator<Item = &Code> {
+        std::iter::once(&self.runtime).chain(self.libraries.iter().flatten())
+    }
+}
+
 impl From<Problem> for Discovery {
     fn from(problem: Problem) -> Self {
         Self { problems: vec![problem], ..Self::default() }

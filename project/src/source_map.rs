@@ -25,9 +25,18 @@ pub fn parse_source_map(map: &str) -> impl Iterator<Item = SourceRange> {
 
 /// The source ids that a map uses, sorted.
 pub(crate) fn used_sources(map: &str) -> Vec<i32> {
-    let named = map.split(';').filter(|item| item.len() > 2).filter_map(|item| item.split(':').nth(2)?.parse().ok());
-    let ids: std::collections::BTreeSet<i32> = named.collect();
-    ids.into_iter().collect()
+    // The id lies after an item's second colon.
+    let (mut ids, mut colons) = (Vec::new(), 0);
+    for (at, byte) in map.bytes().enumerate() {
+        colons = if byte == b';' { 0 } else { colons + usize::from(byte == b':') };
+        if colons == 2 && byte == b':' {
+            let length = map.as_bytes()[at + 1..].iter().take_while(|byte| !matches!(byte, b':' | b';')).count();
+            ids.extend(map[at + 1..][..length].parse::<i32>().ok().filter(|id| ids.last() != Some(id)));
+        }
+    }
+    ids.sort_unstable();
+    ids.dedup();
+    ids
 }
 
 #[cfg(test)]

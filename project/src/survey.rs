@@ -16,6 +16,8 @@ use crate::{Problem, Selection, Skipped};
 /// A deployable contract with all that it needs.
 pub struct Built {
     pub source: PathBuf,
+    /// Of its text on disk.
+    pub length: usize,
     pub declaration: Declaration,
     pub artifact: Artifact,
     pub libraries: Vec<(LibraryName, Option<Artifact>)>,
@@ -90,14 +92,14 @@ impl Surveyor<'_> {
             }
             Role::Excluded => return Survey { skipped: vec![Skipped::new(path, "", "excluded file")], ..survey },
         }
-        let outline = match read_text(path) {
-            Ok(text) => outline(path, &text),
+        let (outline, length) = match read_text(path) {
+            Ok(text) => (outline(path, &text), text.len()),
             Err(problem) => return Survey { problems: vec![problem], ..survey },
         };
         survey.with_code.extend(outline.has_code.then(|| path.to_owned()));
         survey.has_uncompiled = outline.declarations.is_empty() && !self.toolchain.has_compiled(path);
         for declaration in &outline.declarations {
-            match self.survey_contract(path, declaration, &mut survey) {
+            match self.survey_contract((path, length), declaration, &mut survey) {
                 Ok(()) => {}
                 Err(Unavailable::Stale(problem)) => survey.stale.push(problem),
                 Err(Unavailable::Damaged(problem)) => survey.problems.push(problem),
@@ -112,7 +114,7 @@ impl Surveyor<'_> {
 
     fn survey_contract(
         &self,
-        source: &Path,
+        (source, length): (&Path, usize),
         declaration: &Declaration,
         survey: &mut Survey,
     ) -> Result<(), Unavailable> {
@@ -140,6 +142,7 @@ impl Surveyor<'_> {
             let libraries = self.libraries(&artifact)?;
             survey.built.push(Built {
                 source: source.to_owned(),
+                length,
                 declaration: declaration.clone(),
                 artifact,
                 libraries,

@@ -28,8 +28,11 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
         let offset = position + text.as_bytes()[position..].iter().position(u8::is_ascii_graphic)?;
         let rest = &text.as_bytes()[offset..];
         let (kind, length) = match rest {
-            [b'/', b'/', ..] => (TokenKind::Comment, rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'))),
-            [b'/', b'*', ..] => (TokenKind::Comment, text[offset + 2..].find("*/").map(|end| end + 4)),
+            [b'/', b'/', ..] => (TokenKind::Comment, memchr::memchr2(b'\n', b'\r', rest)),
+            [b'/', b'*', inside @ ..] => {
+                let end = memchr::memchr_iter(b'/', inside).find(|&at| inside[..at].ends_with(b"*"));
+                (TokenKind::Comment, end.map(|end| end + 3))
+            }
             [quote @ (b'"' | b'\''), inside @ ..] => {
                 let mut escaped = false;
                 let closes = |byte: &u8| {

@@ -57,8 +57,11 @@ fn list(
     let shows = |part: Part| args.show.is_empty() || args.show.contains(&part);
     let locator = Locator::new(contract, &discovery.files);
     inputs::lift(contract).view(|view| {
-        let mut sites =
-            if shows(Part::Graphs) || shows(Part::Scores) { evmgate_graph::sites(view) } else { Vec::new() };
+        let mut sites = if shows(Part::Graphs) || shows(Part::Scores) {
+            detector.with_host(|host| evmgate_graph::sites(view, host))
+        } else {
+            Vec::new()
+        };
         sites.retain(|site| target.names(contract, site.value.function()));
         let score = |site| detector.with_host(|host| Scores::of(site, host)).map_err(|error| anyhow!(error));
         let scores = sites

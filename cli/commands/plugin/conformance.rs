@@ -1,15 +1,13 @@
 //! `evmgate plugin check`: runs a library on an ordinary contract and on odd code.
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use evmgate_project::{Code, Contract, Discovery, SourceFile};
 
 use super::TIMEOUT;
-use crate::commands::rules::describe;
-use crate::host::worker::{self, Job};
-use crate::host::{Data, Description, Plugin, installed};
+use crate::host::worker::{self, Job, describe};
+use crate::host::{Brief, Description, Plugin, installed};
 
 const ARTIFACT: &str = include_str!("../../../examples/vault/out/Vault.sol/Vault.json");
 /// A lone `STOP`, a cut-off push, an endless loop, a computed jump, and a minimal proxy.
@@ -25,14 +23,15 @@ pub fn check(library: &Path) -> Result<Description> {
     let plugin = describe(library, TIMEOUT)?;
     let (name, path) = (&plugin.name, library.display());
     ensure!(!plugin.rules.is_empty(), "{path}: the plugin `{name}` has no rule");
-    let built_in: Vec<Description> = Plugin::built_in(&Data::default())?.into_iter().map(|it| it.description).collect();
+    let built_in: Vec<Description> =
+        Plugin::built_in(&Brief::default())?.into_iter().map(|it| it.description).collect();
     let others: Vec<Description> = installed::libraries()?.iter().filter_map(|it| describe(it, TIMEOUT).ok()).collect();
     if let Some(clash) = plugin.clash(&built_in, &others) {
         bail!("{path}: {clash}");
     }
     let samples = samples(library)?;
     let run = || -> Result<String> {
-        let (_, outcome) = worker::run(&Job::plain(library, &samples)?, Duration::from_secs(TIMEOUT));
+        let (_, outcome) = worker::run(&Job::plain(library, &samples)?, TIMEOUT);
         let findings = serde_json::to_string(&outcome.findings)?;
         outcome.problems.into_iter().next().map_or(Ok(findings), |problem| Err(problem.into()))
     };

@@ -1,7 +1,6 @@
 //! `evmgate plugin test`: a fixture carries its expected findings on their lines.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -18,7 +17,7 @@ pub fn compare(library: &Path, project: PathBuf, input: &InputArgs) -> Result<St
     let inputs = [project];
     let paths = Paths::new(&inputs)?;
     let mut discovery = inputs::discover(&inputs, input, &paths)?;
-    let (_, mut outcome) = worker::run(&Job::plain(library, &discovery)?, Duration::from_secs(TIMEOUT));
+    let (_, mut outcome) = worker::run(&Job::plain(library, &discovery)?, TIMEOUT);
     discovery.problems.append(&mut outcome.problems);
     if !discovery.problems.is_empty() {
         inputs::report_problems(&discovery.problems, &paths);

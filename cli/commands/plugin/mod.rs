@@ -6,17 +6,18 @@ mod scaffold;
 
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 
-use super::rules::describe;
 use crate::args::InputArgs;
 use crate::host::installed;
+use crate::host::worker::describe;
 use crate::{Status, output};
 
-/// Seconds that a plugin may take for one contract.
-const TIMEOUT: u64 = 60;
+/// What a plugin may take for one contract.
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Subcommand)]
 pub enum PluginCommand {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use alloy_primitives::{B256, keccak256};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use evmgate_plugin_api::{Detector, abi};
 use evmgate_project::{Code, Contract, Discovery, Found, SourceFile};
 use evmgate_tfidf::{KnownCode, Model, Tfidf, Verdict};
@@ -19,7 +19,7 @@ use crate::analysis::{self, INCOMPLETE, Outcome};
 use crate::commands::malicious;
 use crate::finding::{self, Finding};
 use crate::host::worker::{self, Job};
-use crate::host::{Data, Plugin};
+use crate::host::{Brief, Plugin, Roster};
 use crate::inputs;
 use crate::paths::Paths;
 use crate::policy::{Policies, Tree};
@@ -34,7 +34,7 @@ pub struct Detectors {
     plugin_timeout: Duration,
     scores_malice: bool,
     rules: Vec<String>,
-    data: Data,
+    brief: Brief,
     known: KnownCode,
     remembered: Mutex<HashMap<(u64, B256, B256), Arc<Analysis>>>,
 }
@@ -52,50 +52,30 @@ impl Detectors {
     pub fn new(options: &Options) -> Result<Self> {
         let paths = Paths::new(&[])?;
         let data = Policies::load(&Found::default(), Tree::Disk, &None, &None, &paths)?.of(&paths.current).data.clone();
+        let brief = Brief { data, hides_notes: false };
         let mut known = malicious::read_list(&malicious::default_list()?)?;
         for path in &options.known {
             ensure!(path.exists(), "{}: there is no such file", path.display());
             known.0.extend(malicious::read_list(path)?.0);
         }
-        let mut detectors = Self {
-            built_in: Plugin::built_in(&data)?,
-            libraries: Vec::new(),
-            plugin_timeout: Duration::from_secs(options.plugins.plugin_timeout),
-            scores_malice: false,
+        let roster = Roster::whole(&options.plugins)?;
+        roster.check_names(&options.detectors, &options.rules)?;
+        let mut built_in = roster.built_in(&options.detectors, &options.rules, &brief)?;
+        let libraries = roster.loaded(&options.detectors, &options.rules);
+        Ok(Self {
+            scores_malice: built_in.extract_if(.., |plugin| plugin.description.name == Tfidf::NAME).count() > 0,
+            built_in,
+            libraries: libraries.into_iter().map(|(library, _)| library.to_owned()).collect(),
+            plugin_timeout: roster.timeout,
             rules: options.rules.clone(),
-            data,
+            brief,
             known,
             remembered: Mutex::default(),
-        };
-        let mut descriptions = Vec::new();
-        for library in &options.plugins.all()? {
-            let library = std::path::absolute(library)?;
-            let (description, outcome) =
-                worker::run(&detectors.job(&library, &Discovery::default()), detectors.plugin_timeout);
-            let Some(description) = description.filter(|_| outcome.problems.is_empty()) else {
-                bail!("{}: {}", library.display(), outcome.problems.first().map_or("it did not load", |it| &it.cause));
-            };
-            detectors.built_in.retain(|plugin| plugin.description.name != description.name);
-            detectors.libraries.extend(description.is_selected(&options.detectors, &options.rules).then_some(library));
-            descriptions.push(description);
-        }
-        descriptions.extend(detectors.built_in.iter().map(|plugin| plugin.description.clone()));
-        for name in &options.detectors {
-            ensure!(descriptions.iter().any(|it| it.name == *name), "there is no detector `{name}`");
-        }
-        for id in &options.rules {
-            let is_applied = descriptions.iter().any(|it| it.is_selected(&options.detectors, std::slice::from_ref(id)));
-            ensure!(is_applied, "none of the chosen detectors has a rule `{id}`; `evmgate rules` lists them");
-        }
-        detectors.built_in.retain(|plugin| plugin.description.is_selected(&options.detectors, &options.rules));
-        detectors.scores_malice =
-            detectors.built_in.extract_if(.., |plugin| plugin.description.name == Tfidf::NAME).count() > 0;
-        Ok(detectors)
+        })
     }
 
     fn job<'a>(&self, library: &std::path::Path, discovery: &'a Discovery) -> Job<&'a Discovery> {
-        let (library, jobs, data) = (library.to_owned(), Some(NonZeroUsize::MIN), self.data.clone());
-        Job { library, detectors: Vec::new(), rules: Vec::new(), jobs, data, discovery }
+        Job { library: library.to_owned(), jobs: Some(NonZeroUsize::MIN), brief: self.brief.clone(), discovery }
     }
 
     /// `model` is the same for each call with the same `chain`. `creation` may be empty.

@@ -26,7 +26,8 @@ impl Detector for Bilstm {
 
     fn check(contract: &Contract, host: &Host) -> Result<(), Error> {
         // Only for timestamps does this model find notes that the facts do not.
-        for mut site in sites(contract).into_iter().filter(|site| site.facts.is_some() || site.rule == Timestamp) {
+        for mut site in sites(contract, host).into_iter().filter(|site| site.facts.is_some() || site.rule == Timestamp)
+        {
             let slice = Slice::of(&site, contract);
             let reading = Reading::of(site.rule, &slice, host)?;
             add_evidence(&mut site, &slice, &reading.attention);
@@ -37,8 +38,8 @@ impl Detector for Bilstm {
     }
 }
 
-pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
-    evmgate_sites::find(contract, &RULES)
+pub fn sites<'a>(contract: &Contract<'a>, host: &Host) -> Vec<Site<'a>> {
+    evmgate_sites::find(contract, &RULES, host)
 }
 
 /// Adds the statements that drew more than their share of the model's attention.

@@ -16,7 +16,7 @@ impl Detector for Graph {
     const RULES: &'static [Rule] = &[RuleKind::Reentrancy.rule(), RuleKind::Timestamp.rule(), RuleKind::Loop.rule()];
 
     fn check(contract: &Contract, host: &Host) -> Result<(), Error> {
-        for site in sites(contract) {
+        for site in sites(contract, host) {
             let judgement = Scores::of(&site, host)?.judge(&site);
             site.report(&judgement, host);
         }
@@ -24,6 +24,6 @@ impl Detector for Graph {
     }
 }
 
-pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
-    evmgate_sites::find(contract, &[RuleKind::Reentrancy, RuleKind::Timestamp, RuleKind::Loop])
+pub fn sites<'a>(contract: &Contract<'a>, host: &Host) -> Vec<Site<'a>> {
+    evmgate_sites::find(contract, &[RuleKind::Reentrancy, RuleKind::Timestamp, RuleKind::Loop], host)
 }

@@ -21,6 +21,9 @@ pub const LEVEL_ERROR: u32 = 3;
 pub const STATUS_OK: i32 = 0;
 pub const STATUS_FAILED: i32 = 1;
 
+/// cbindgen:ignore
+pub const OCCASION: &str = "evmgate.occasion";
+
 /// A rule and its documentation.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -139,6 +142,18 @@ pub struct HostTable {
     ) -> i32,
     /// An optional service by name, or null if the host lacks it.
     pub extension: unsafe extern "C" fn(context: *mut c_void, name: Text) -> *const c_void,
+}
+
+/// The extension `evmgate.occasion`. Valid during `check`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Occasion {
+    /// The size of this struct in the host's revision.
+    pub size: usize,
+    /// Nothing below this level will be shown, so a plugin need not look for it.
+    pub lowest_level: u32,
+    /// The same for each detector that judges this contract, and in one process for no other contract. 0 if unknown.
+    pub serial: u64,
 }
 
 /// What `evmgate_plugin_v1` returns. It and all that it points to last as long as the process: a library is never

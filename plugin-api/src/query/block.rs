@@ -20,18 +20,22 @@ impl PartialEq for Block<'_> {
 }
 
 impl<'a> Block<'a> {
+    #[inline]
     pub(super) fn new(function: &'a Function<'a>, id: Id) -> Self {
         Self { function, id }
     }
 
+    #[inline]
     pub fn id(self) -> Id {
         self.id
     }
 
+    #[inline]
     pub fn function(self) -> &'a Function<'a> {
         self.function
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self.id as usize
     }
@@ -42,38 +46,46 @@ impl<'a> Block<'a> {
     }
 
     /// Whether any of these `BLOCK_*` bits is set.
+    #[inline]
     pub fn is(self, flags: u16) -> bool {
         self.record().flags & flags != 0
     }
 
+    #[inline]
     pub fn reverts(self) -> bool {
         self.is(abi::BLOCK_REVERTS)
     }
 
     /// One of the `REACH_*` values.
+    #[inline]
     pub fn reach(self) -> u16 {
         self.record().reach
     }
 
+    #[inline]
     pub fn values(self) -> impl DoubleEndedIterator<Item = Value<'a>> + Clone {
         self.record().values.range().map(move |id| self.function.value(id as Id))
     }
 
+    #[inline]
     pub fn phis(self) -> impl Iterator<Item = Value<'a>> {
         self.values().take_while(|value| value.op() == op::PHI)
     }
 
     /// The `JUMPI` that ends the block, if both ways can be taken. Its operand is the condition.
+    #[inline]
     pub fn branch(self) -> Option<Value<'a>> {
         self.values().next_back().filter(|last| last.op() == op::JUMPI)
     }
 
+    #[inline]
     pub fn condition(self) -> Option<Value<'a>> {
         let id = self.record().condition;
         (id != NONE).then(|| self.function.value(id))
     }
 
     /// For a guard, its condition and whether that must be true to go on.
+    #[inline]
     pub fn requirement(self) -> Option<(Value<'a>, bool)> {
         let condition = self.condition().filter(|_| self.is(abi::BLOCK_GUARD))?;
         Some((condition, !self.successors().next()?.reverts()))
@@ -86,46 +98,56 @@ impl<'a> Block<'a> {
         Some((test, same == holds))
     }
 
+    #[inline]
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + Clone {
         self.listed(self.record().successors)
     }
 
+    #[inline]
     pub fn predecessors(self) -> impl ExactSizeIterator<Item = Block<'a>> + Clone {
         self.listed(self.record().predecessors)
     }
 
+    #[inline]
     fn listed(self, span: Span) -> impl ExactSizeIterator<Item = Block<'a>> + Clone {
         self.function.edges.as_slice()[span.range()].iter().map(move |&id| self.function.block(id))
     }
 
+    #[inline]
     fn linked(self, id: Id) -> Option<Block<'a>> {
         (id != NONE).then(|| self.function.block(id))
     }
 
     /// The other blocks that every path to this one goes through, nearest first.
+    #[inline]
     pub fn dominators(self) -> impl Iterator<Item = Block<'a>> {
         std::iter::successors(self.linked(self.record().dominator), |block| block.linked(block.record().dominator))
     }
 
     /// Whether every path to `other` goes through this block. A block dominates itself.
+    #[inline]
     pub fn dominates(self, other: Block) -> bool {
         self.record().dominated.range().contains(&(other.record().dominated.start as usize))
     }
 
+    #[inline]
     pub fn is_loop_header(self) -> bool {
         self.record().loop_header == self.id
     }
 
     /// The header of the innermost loop that holds this block.
+    #[inline]
     pub fn loop_header(self) -> Option<Block<'a>> {
         self.linked(self.record().loop_header)
     }
 
     /// For a header, the ids of its loop's blocks; otherwise empty.
+    #[inline]
     pub fn loop_range(self) -> Range<Id> {
         if self.is_loop_header() { self.id..self.record().loop_end } else { 0..0 }
     }
 
+    #[inline]
     pub fn loop_blocks(self) -> impl Iterator<Item = Block<'a>> + Clone {
         self.loop_range().map(move |id| self.function.block(id))
     }

@@ -51,6 +51,12 @@ impl<'a> Value<'a> {
 
     /// Whether the code gets to `site` only if a hash of this argument is on record or matches something trusted.
     pub fn is_vouched_at(self, site: Value<'a>) -> bool {
+        self.unvouched_blocks().is_some_and(|open| !open[site.block().index()] || site.follows_signature_loop())
+    }
+
+    /// For each block, whether it can run and succeed with no hash of this argument on record. `None` if the function
+    /// takes no such hash.
+    pub fn unvouched_blocks(self) -> Option<Vec<bool>> {
         struct Unknown<'a>(Value<'a>);
         impl Assumptions for Unknown<'_> {
             fn assume(&self, value: Value) -> Option<Known> {
@@ -73,8 +79,8 @@ impl<'a> Value<'a> {
                 }
             }
         }
-        site.function().all_values().any(|it| it.hashes(self))
-            && (site.follows_signature_loop() || !site.succeeds_if(&Unknown(self)))
+        let run = || Run::new(self.function(), &StorageState::default(), &Unknown(self)).succeeding();
+        self.function().all_values().any(|it| it.hashes(self)).then(run)
     }
 
     /// Whether an earlier loop counts the signatures of privileged accounts, as a multisig does.
@@ -101,21 +107,19 @@ impl<'a> Value<'a> {
     /// Whether this is a hash over the argument, other than that of a mapping's slot. Items of an array cannot be
     /// told apart once they are copied, so a hash over any counts for all, as does one over memory that was not followed.
     fn hashes(self, argument: Value) -> bool {
-        if self.op() == op::KECCAK256 && self.operands().len() == 0 {
-            return true;
+        if self.op() != op::KECCAK256 || self.operands().len() == 0 {
+            return self.op() == op::KECCAK256;
         }
         let is_slot = self.operands().len() == 2
             && !matches!(self.operand(0).op(), op::BLEND | op::MLOAD | op::PHI)
             && (self.operand(1).is_constant() || self.operand(1).op() == op::KECCAK256);
         let is_item =
             |it: Value| it.op() == op::CALLDATACOPY || it.op() == op::CALLDATALOAD && !it.operand(0).is_constant();
-        self.op() == op::KECCAK256
-            && self.comes_from(FROM_CALLDATA)
-            && !is_slot
-            && self
-                .slice(|it| it == self || it.op() != op::KECCAK256)
-                .into_iter()
-                .any(|part| argument.copies().any(|own| own.equals(part) || is_item(own) && is_item(part)))
+        self.comes_from(FROM_CALLDATA) && !is_slot && {
+            let copies: Vec<Value> = argument.copies().collect();
+            let parts = self.slice(|it| it == self || it.op() != op::KECCAK256);
+            parts.into_iter().any(|part| copies.iter().any(|&own| own.equals(part) || is_item(own) && is_item(part)))
+        }
     }
 
     /// Whether a call can get here and go on to succeed, under these assumptions.

@@ -127,6 +127,10 @@ impl Value<'_> {
     /// Whether the value itself reaches a branch of the program's, an effect or the function's result. For a call,
     /// that is its success flag.
     pub fn is_used(self) -> bool {
+        let is_tested = self.block().condition().is_some_and(|condition| condition.unnegated().0 == self);
+        if is_tested && self.as_call().is_some() {
+            return true;
+        }
         let carries =
             |user: Value, _: Value| op::is_pure(user.op()) || matches!(user.op(), op::PHI | op::BLEND | op::MLOAD);
         let reached = self.function().flow_from(|value| value == self, carries);

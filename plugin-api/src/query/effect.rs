@@ -12,28 +12,34 @@ pub struct Access<'a> {
 }
 
 impl<'a> Access<'a> {
+    #[inline]
     pub(super) fn new(function: &'a Function<'a>, id: Id) -> Self {
         Self { function, record: function.accesses.at(id) }
     }
 
     /// The operation itself.
+    #[inline]
     pub fn value(self) -> Value<'a> {
         self.function.value(self.record.value)
     }
 
+    #[inline]
     pub fn slot(self) -> Value<'a> {
         self.value().operand(0)
     }
 
+    #[inline]
     pub fn variable_id(self) -> Id {
         self.record.variable
     }
 
+    #[inline]
     pub fn variable(self) -> &'a Variable<'a> {
         self.function.variables.at(self.record.variable)
     }
 
     /// The bytes of the slot that are used or changed; bit 0 is the least significant byte.
+    #[inline]
     pub fn bytes(self) -> u32 {
         self.record.bytes
     }
@@ -43,15 +49,18 @@ impl<'a> Access<'a> {
         U256::from_le_bytes::<32>(std::array::from_fn(|byte| if self.bytes() >> byte & 1 == 1 { 255 } else { 0 }))
     }
 
+    #[inline]
     pub fn keys(self) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
         self.function.listed(self.record.keys)
     }
 
+    #[inline]
     pub fn is_write(self) -> bool {
         self.record.stored != NONE
     }
 
     /// What a write puts into its bytes.
+    #[inline]
     pub fn stored(self) -> Option<Value<'a>> {
         self.is_write().then(|| self.function.value(self.record.stored))
     }
@@ -63,6 +72,7 @@ impl<'a> Access<'a> {
     }
 
     /// Whether the two touch the same bytes of one variable, under whatever keys.
+    #[inline]
     pub fn overlaps_field(self, other: Access) -> bool {
         self.variable_id() == other.variable_id() && self.bytes() & other.bytes() != 0
     }
@@ -79,6 +89,7 @@ impl<'a> Access<'a> {
     }
 
     /// Whether two accesses of one function overlap and have the same keys.
+    #[inline]
     pub fn same_place(self, other: Access) -> bool {
         self.overlaps(other) && self.keys().zip(other.keys()).all(|(a, b)| a.equals(b))
     }
@@ -92,40 +103,49 @@ pub struct Call<'a>(Value<'a>);
 const STIPEND: u64 = 2300;
 
 impl<'a> Call<'a> {
+    #[inline]
     pub(super) fn new(value: Value<'a>) -> Self {
         Self(value)
     }
 
     /// The operation itself, whose result is the success flag.
+    #[inline]
     pub fn value(self) -> Value<'a> {
         self.0
     }
 
+    #[inline]
     pub fn gas(self) -> Value<'a> {
         self.0.operand(0)
     }
 
+    #[inline]
     pub fn target(self) -> Value<'a> {
         self.0.operand(1)
     }
 
+    #[inline]
     pub fn ether(self) -> Value<'a> {
         self.0.operand(2)
     }
 
+    #[inline]
     pub fn sends_ether(self) -> bool {
         !self.ether().is_zero()
     }
 
+    #[inline]
     pub fn input_size(self) -> Value<'a> {
         self.0.operand(3)
     }
 
+    #[inline]
     pub fn selector(self) -> Option<u32> {
         self.0.selector()
     }
 
     /// The words of the input after any selector. The last may stand for all the rest.
+    #[inline]
     pub fn arguments(self) -> impl Iterator<Item = Value<'a>> + Clone {
         self.0.operands().skip(4)
     }
@@ -141,19 +161,23 @@ impl<'a> Call<'a> {
         self.results().any(|result| (result.detail() == 32 * word || result.detail() == NONE) && result.is_used())
     }
 
+    #[inline]
     pub fn is_static(self) -> bool {
         self.0.op() == op::STATICCALL
     }
 
     /// Whether the target's code runs on this contract's storage.
+    #[inline]
     pub fn is_delegated(self) -> bool {
         matches!(self.0.op(), op::DELEGATECALL | op::CALLCODE)
     }
 
+    #[inline]
     pub fn is_creation(self) -> bool {
         matches!(self.0.op(), op::CREATE | op::CREATE2)
     }
 
+    #[inline]
     pub fn is_precompile(self) -> bool {
         !self.is_creation() && matches!(self.target().small(), Some(1..=0x11 | 0x100))
     }

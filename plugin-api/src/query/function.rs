@@ -10,6 +10,7 @@ impl<'a> Contract<'a> {
         self.functions.iter().filter(|function| function.kind != abi::FUNCTION_CONSTRUCTOR)
     }
 
+    #[inline]
     pub fn access(&self, place: &Use) -> Access<'a> {
         self.functions.at(place.function).access(place.access)
     }
@@ -17,6 +18,7 @@ impl<'a> Contract<'a> {
 
 impl Variable<'_> {
     /// Whether it is one slot at a known place.
+    #[inline]
     pub fn is_scalar(&self) -> bool {
         self.root != NONE && self.path.is_empty()
     }
@@ -24,32 +26,39 @@ impl Variable<'_> {
 
 impl<'a> Function<'a> {
     /// Whether any of these `FUNCTION_*` bits is set.
+    #[inline]
     pub fn is(&self, flags: u16) -> bool {
         self.flags & flags != 0
     }
 
+    #[inline]
     pub fn value(&'a self, id: Id) -> Value<'a> {
         Value::new(self, id)
     }
 
+    #[inline]
     pub fn block(&'a self, id: Id) -> Block<'a> {
         Block::new(self, id)
     }
 
+    #[inline]
     pub fn access(&'a self, id: Id) -> Access<'a> {
         Access::new(self, id)
     }
 
     /// Every operation, in block order.
+    #[inline]
     pub fn all_values(&'a self) -> impl DoubleEndedIterator<Item = Value<'a>> + Clone {
         (0..self.values.len() as Id).map(|id| self.value(id))
     }
 
+    #[inline]
     pub fn all_blocks(&'a self) -> impl DoubleEndedIterator<Item = Block<'a>> + Clone {
         (0..self.blocks.len() as Id).map(|id| self.block(id))
     }
 
     /// The reads and writes that matter: those that touch some bytes, on paths that can succeed.
+    #[inline]
     pub fn live_accesses(&'a self) -> impl DoubleEndedIterator<Item = Access<'a>> + Clone {
         let all = (0..self.accesses.len() as Id).map(|id| self.access(id));
         all.filter(|access| access.bytes() != 0 && !access.value().block().reverts())
@@ -79,6 +88,7 @@ impl<'a> Function<'a> {
     }
 
     /// The arguments of an internal call.
+    #[inline]
     pub fn frame_arguments(&'a self, frame: Id) -> impl ExactSizeIterator<Item = Value<'a>> {
         self.listed(self.frames.at(frame).arguments)
     }
@@ -115,6 +125,7 @@ impl<'a> Function<'a> {
 }
 
 impl Span {
+    #[inline]
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }

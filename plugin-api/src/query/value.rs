@@ -32,6 +32,7 @@ const CONSTANT_RECORD: ValueRecord = ValueRecord {
 };
 
 impl<'a> Value<'a> {
+    #[inline]
     pub(super) fn new(function: &'a Function<'a>, id: Id) -> Self {
         Self { function, id }
     }
@@ -41,24 +42,29 @@ impl<'a> Value<'a> {
         if self.is_constant() { &CONSTANT_RECORD } else { self.function.values.at(self.id) }
     }
 
+    #[inline]
     pub fn id(self) -> Id {
         self.id
     }
 
     /// Its place in a list with one item per operation. A constant lies past the end of any such list.
+    #[inline]
     pub fn index(self) -> usize {
         self.id as usize
     }
 
     /// Whether it is marked in a list with one item per operation.
+    #[inline]
     pub fn is_in(self, marks: &[bool]) -> bool {
         marks.get(self.index()) == Some(&true)
     }
 
+    #[inline]
     pub fn function(self) -> &'a Function<'a> {
         self.function
     }
 
+    #[inline]
     pub fn is_constant(self) -> bool {
         self.id & CONSTANT != 0
     }
@@ -69,10 +75,12 @@ impl<'a> Value<'a> {
     }
 
     /// The constant, if it fits in 64 bits.
+    #[inline]
     pub fn small(self) -> Option<u64> {
         self.constant()?.try_into().ok()
     }
 
+    #[inline]
     pub fn is_zero(self) -> bool {
         self.small() == Some(0)
     }
@@ -82,39 +90,47 @@ impl<'a> Value<'a> {
         self.record().op
     }
 
+    #[inline]
     pub fn pc(self) -> u32 {
         self.record().pc
     }
 
+    #[inline]
     pub fn detail(self) -> u32 {
         self.record().detail
     }
 
+    #[inline]
     pub fn block(self) -> Block<'a> {
         self.function.block(self.record().block)
     }
 
     /// Whether any of these `VALUE_*` bits is set.
+    #[inline]
     pub fn is(self, flags: u16) -> bool {
         self.record().flags & flags != 0
     }
 
     /// Its `FROM_*` bits.
+    #[inline]
     pub fn sources(self) -> u32 {
         self.record().sources
     }
 
     /// Whether it is computed from any of these `FROM_*` sources.
+    #[inline]
     pub fn comes_from(self, sources: u32) -> bool {
         self.sources() & sources != 0
     }
 
     /// An id shared by the values of this function that are computed in the same way.
+    #[inline]
     pub fn class(self) -> Id {
         if self.is_constant() { self.id } else { self.record().same_as }
     }
 
     /// The selector that a call's or a revert's data starts with.
+    #[inline]
     pub fn selector(self) -> Option<u32> {
         self.is(abi::VALUE_HAS_SELECTOR).then(|| self.detail())
     }
@@ -125,8 +141,9 @@ impl<'a> Value<'a> {
     }
 
     /// Panics if there is no such operand.
+    #[inline]
     pub fn operand(self, index: usize) -> Value<'a> {
-        self.operands().nth(index).expect("the operation has this operand")
+        self.function.value(self.function.operands.as_slice()[self.record().operands.range()][index])
     }
 
     /// The operands whose contents end up in the result, as opposed to those that only say where to look.
@@ -143,35 +160,45 @@ impl<'a> Value<'a> {
         self.operands().skip(addressing)
     }
 
+    #[inline]
     fn computes_from_input(self) -> bool {
         self.op() == op::INTERNAL_CALL || self.as_call().is_some_and(Call::is_precompile)
     }
 
+    #[inline]
     pub fn as_call(self) -> Option<Call<'a>> {
         (op::is_call(self.op()) && !self.is(abi::VALUE_INLINED)).then(|| Call::new(self))
     }
 
+    #[inline]
     pub fn as_access(self) -> Option<Access<'a>> {
         matches!(self.op(), op::SLOAD | op::SSTORE | op::TLOAD | op::TSTORE)
             .then(|| self.function.access(self.detail()))
     }
 
     /// The call whose return data this is.
+    #[inline]
     pub fn result_of(self) -> Option<Call<'a>> {
         if self.op() == op::RESULT { self.operand(0).as_call() } else { None }
     }
 
     /// For an operation on one constant and one other value, those two.
+    #[inline]
     pub fn with_constant(self) -> Option<(Value<'a>, U256)> {
-        if !op::is_pure(self.op()) || self.operands().len() != 2 {
-            return None;
-        }
-        let (left, right) = (self.operand(0), self.operand(1));
+        let record = Some(self.record()).filter(|it| op::is_pure(it.op))?;
+        let &[left, right] = &self.function.operands.as_slice()[record.operands.range()] else { return None };
+        let (left, right) = (self.function.value(left), self.function.value(right));
         left.constant().map(|word| (right, word)).or_else(|| Some((left, right.constant()?)))
     }
 
     /// The value beneath casts and packing: masks, and shifts by whole bytes.
+    #[inline]
     pub fn uncast(self) -> Value<'a> {
+        let may_cast = matches!(self.op(), op::AND | op::SHL..=op::SAR | op::SIGNEXTEND | op::MUL | op::DIV);
+        if may_cast { self.beneath_casts() } else { self }
+    }
+
+    fn beneath_casts(self) -> Value<'a> {
         let mut value = self;
         loop {
             value = match (value.op(), value.with_constant()) {

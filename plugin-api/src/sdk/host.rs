@@ -61,6 +61,21 @@ impl<'a> Host<'a> {
         unsafe { (self.0.report)(self.0.context, &record) }
     }
 
+    fn occasion(&self) -> Option<&abi::Occasion> {
+        // SAFETY: the table and its context belong together, and this extension is null or an `Occasion`.
+        unsafe { (self.0.extension)(self.0.context, Text::new(abi::OCCASION)).cast::<abi::Occasion>().as_ref() }
+    }
+
+    /// False if notes will be hidden, so that looking for them is wasted.
+    pub fn wants_notes(&self) -> bool {
+        self.occasion().is_none_or(|it| it.lowest_level <= abi::LEVEL_NOTE)
+    }
+
+    /// A number for the contract under check, by which detectors that share code can share results.
+    pub fn serial(&self) -> Option<u64> {
+        self.occasion().map(|it| it.serial).filter(|&serial| serial != 0)
+    }
+
     /// One of the files that the user keeps for this plugin; empty if there is none of this name.
     pub fn data(&self, name: &str) -> &'a [u8] {
         // SAFETY: the table and its context belong together, and the bytes last as long as they do.

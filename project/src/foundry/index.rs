@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use serde::Deserialize;
 use walkdir::WalkDir;
 
@@ -90,7 +89,7 @@ impl Index {
             Some((normalize(&config.layout.root.join(source)), name))
         };
         let mut index = Self::default();
-        for (owner, path) in paths.into_par_iter().filter_map(|path| Some((owner(&path)?, path))).collect::<Vec<_>>() {
+        for (owner, path) in paths.into_iter().filter_map(|path| Some((owner(&path)?, path))) {
             index.entries.entry(owner).or_default().push(Entry { path, build_id: None, flavour: String::new() });
         }
         index

@@ -6,7 +6,7 @@ mod index;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use alloy_primitives::keccak256;
 use serde::Deserialize;
@@ -73,7 +73,7 @@ struct Source {
 
 pub struct Foundry {
     config: Config,
-    index: Index,
+    index: OnceLock<Index>,
     sources: PerPath<Option<Source>>,
     builds: PerPath<Result<BTreeMap<String, i32>, Problem>>,
 }
@@ -87,16 +87,21 @@ pub fn is_project(folder: &Path) -> bool {
 impl Foundry {
     pub fn open(root: &Path) -> Result<Self, Problem> {
         let config = Config::load(root)?;
-        Ok(Self { index: Index::load(&config), config, sources: PerPath::default(), builds: PerPath::default() })
+        Ok(Self { index: OnceLock::new(), config, sources: PerPath::default(), builds: PerPath::default() })
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::load(&self.config))
     }
 
     pub fn is_built(&self) -> bool {
-        !self.index.entries.is_empty()
+        !self.index().entries.is_empty()
     }
 
     fn source(&self, path: &Path) -> Arc<Option<Source>> {
         self.sources.get(path, || {
-            let text = read_text(path).ok()?.replace("\r\n", "\n");
+            let text = read_text(path).ok()?;
+            let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
             Some(Source { hash: keccak256(&text).to_string(), text: text.into() })
         })
     }
@@ -194,19 +199,19 @@ impl Toolchain for Foundry {
     }
 
     fn artifacts(&self, source: &Path, name: &str) -> Result<Vec<Artifact>, Unavailable> {
-        let Some(entries) = self.index.entries.get(&(source.to_owned(), name.to_owned())).filter(|it| !it.is_empty())
+        let Some(entries) = self.index().entries.get(&(source.to_owned(), name.to_owned())).filter(|it| !it.is_empty())
         else {
             // With no cache, a damaged file cannot say whose it is; its name can.
             let usual =
                 self.config.layout.artifacts.join(source.file_name().unwrap_or_default()).join(format!("{name}.json"));
-            if !self.index.is_from_cache && usual.exists() {
+            if !self.index().is_from_cache && usual.exists() {
                 return Ok(vec![self.load(source, &Entry { path: usual, build_id: None, flavour: String::new() })?]);
             }
             let missing = Unavailable::stale(source, format!("`{name}` has no artifact"));
             return Err(if self.config.skips(source) { Unavailable::NotBuilt } else { missing });
         };
         let mut loaded: Vec<_> = entries.iter().map(|entry| self.load(source, entry)).collect();
-        if !self.index.is_from_cache && loaded.iter().any(Result::is_ok) {
+        if !self.index().is_from_cache && loaded.iter().any(Result::is_ok) {
             loaded.retain(Result::is_ok);
         }
         loaded.into_iter().collect()
@@ -222,7 +227,7 @@ impl Toolchain for Foundry {
     }
 
     fn has_compiled(&self, source: &Path) -> bool {
-        !self.index.is_from_cache || self.index.sources.contains(source) || self.config.skips(source)
+        !self.index().is_from_cache || self.index().sources.contains(source) || self.config.skips(source)
     }
 
     fn build_command_name(&self) -> &'static str {

@@ -22,6 +22,8 @@ use crate::{RuleKind, Site};
 
 /// A loop in a helper is inlined wherever the helper is called. It is tried in this many of those places.
 const MOST_COPIES: usize = 8;
+/// Of those, this many also get the extreme inputs, which take hundreds of passes.
+const COPIES_WITH_EDGES: usize = 2;
 const MOST_EXITS: usize = 4;
 const MOST_DRIVERS: usize = 6;
 
@@ -35,16 +37,21 @@ pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
     };
     let (mut sites, mut copies) = (Vec::new(), FxHashMap::default());
     for function in contract.entry_points() {
-        let is_own = |header: &Block| {
+        for header in function.all_blocks().filter(|block| block.is_loop_header() && !block.reverts()) {
             let place = (function.frames.at(header.record().frame).code, header.record().pc);
-            let mut is_early_copy = || *copies.entry(place).and_modify(|count| *count += 1).or_insert(1) <= MOST_COPIES;
-            header.is_loop_header() && !header.reverts() && is_early_copy()
-        };
-        for shape in function.all_blocks().filter(is_own).map(Shape::of) {
+            let copy = *copies.entry(place).and_modify(|count| *count += 1).or_insert(1);
+            if copy > MOST_COPIES {
+                continue;
+            }
+            let shape = Shape::of(header);
             let is_compilers =
                 !shape.exits.is_empty() && shape.exits.iter().all(|exit| exit.is(abi::BLOCK_BOILERPLATE));
             if !is_compilers && !shape.counts_to_bound() && !shape.burns_fuel() {
-                sites.extend(loop_site(contract, &shape, trial::search(&shape, &may_be_zero)));
+                sites.extend(loop_site(
+                    contract,
+                    &shape,
+                    trial::search(&shape, copy <= COPIES_WITH_EDGES, &may_be_zero),
+                ));
             }
         }
         let calls =

@@ -10,6 +10,8 @@ pub struct Plan<'a, 's> {
     pub shape: &'s Shape<'a>,
     pub function: &'a Function<'a>,
     pub computed: Vec<bool>,
+    /// The blocks that have a computed value or a call.
+    pub has_work: Vec<bool>,
     /// The blocks whose branch is followed as computed.
     pub obeyed: Vec<bool>,
     pub leads_to_loop: Vec<bool>,
@@ -109,6 +111,8 @@ impl<'a, 's> Plan<'a, 's> {
             .into_iter()
             .chain(stores.iter().copied())
             .for_each(|value| computed[value.index()] = true);
+        let is_work = |value: Value| value.is_in(&computed) || op::is_call(value.op());
+        let has_work = function.all_blocks().map(|it| leads_to_loop[it.index()] && it.values().any(is_work)).collect();
         let is_data_driven = shape.drivers.iter().any(|&value| {
             let looks_up = matches!(value.op(), op::SLOAD | op::MLOAD | op::RESULT | op::KECCAK256);
             looks_up
@@ -150,6 +154,7 @@ impl<'a, 's> Plan<'a, 's> {
             fields,
             looks_outside,
             computed,
+            has_work,
             obeyed,
             leads_to_loop,
             may_be_zero,

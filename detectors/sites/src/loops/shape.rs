@@ -118,6 +118,12 @@ impl<'a> Shape<'a> {
         (phi.op() == op::PHI && phi.block() == self.header && steps.all(|other| other == Some(first))).then_some(first)
     }
 
+    /// Whether the header's phi takes a new value in every pass.
+    pub fn is_counter(&self, phi: Value<'a>) -> bool {
+        let is_uncut = phi.operands().skip(1).all(|next| next.with_constant().is_some_and(|(old, _)| old == phi));
+        is_uncut && self.stride(phi).is_some_and(|(step, _)| step.trailing_zeros() < 128)
+    }
+
     /// The exits that every pass meets and that compare a counter with a fixed bound: the counter's step and the
     /// largest value of its type, the bound, and whether the loop goes on while the counter is below it.
     fn counted_exits(&self) -> impl Iterator<Item = Counted<'a>> {

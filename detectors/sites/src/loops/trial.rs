@@ -2,6 +2,7 @@
 
 use evmgate_plugin_api::{Access, Block, Id, U256, Value, abi, op};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::inputs::{Inputs, TRIALS};
 use super::plan::Plan;
@@ -30,6 +31,8 @@ pub enum Outcome {
 struct Trial<'a, 'p> {
     plan: &'p Plan<'a, 'p>,
     inputs: Inputs<'a, 'p>,
+    /// For each exit, its tests.
+    tests: &'p [Vec<Value<'a>>],
     words: &'p mut [U256],
     storage: FxHashMap<(u16, U256), U256>,
     /// Counts the events after which the outside world may answer differently.
@@ -37,14 +40,18 @@ struct Trial<'a, 'p> {
     budget: &'p mut usize,
 }
 
-pub fn search<'a>(shape: &Shape<'a>, may_be_zero: &dyn Fn(Access<'a>) -> bool) -> Outcome {
+pub fn search<'a>(shape: &Shape<'a>, with_edges: bool, may_be_zero: &dyn Fn(Access<'a>) -> bool) -> Outcome {
     let plan = Plan::new(shape, may_be_zero);
     let (mut words, mut budget) = (vec![U256::ZERO; plan.function.values.len()], BUDGET);
+    let tests: Vec<_> = shape.exits.iter().map(|exit| exit.condition().map(Value::tests).unwrap_or_default()).collect();
     let mut worst = Outcome::Untried;
-    for seed in 0..TRIALS + if plan.is_data_driven { 0 } else { EDGE_TRIALS } {
+    // The edges only show a state that comes back, which one with a counter never does.
+    let has_counter = shape.header.phis().any(|phi| phi.is_in(&plan.computed) && shape.is_counter(phi));
+    for seed in 0..TRIALS + if with_edges && !plan.is_data_driven && !has_counter { EDGE_TRIALS } else { 0 } {
         let mut trial = Trial {
             plan: &plan,
             inputs: Inputs { plan: &plan, seed },
+            tests: &tests,
             words: &mut words,
             storage: FxHashMap::default(),
             epoch: 0,
@@ -100,7 +107,7 @@ impl<'a> Trial<'a, '_> {
                 visited.push(block.id());
             }
             if let Some(exit) = shape.exits.iter().position(|&exit| exit == block) {
-                let distance = self.distance(block);
+                let distance = self.distance(&self.tests[exit]);
                 if nearest[exit].is_none_or(|nearest| distance < nearest) {
                     (nearest[exit], last_progress) = (Some(distance), passes);
                 }
@@ -136,8 +143,7 @@ impl<'a> Trial<'a, '_> {
     }
 
     /// How far an exit's test is from going the other way.
-    fn distance(&self, exit: Block) -> U256 {
-        let tests = exit.condition().map(Value::tests).unwrap_or_default();
+    fn distance(&self, tests: &[Value]) -> U256 {
         let gap = |test: &Value| match test.op() {
             op::LT | op::GT => self.word(test.operand(0)).abs_diff(self.word(test.operand(1))),
             op::SLT | op::SGT | op::EQ => {
@@ -156,6 +162,9 @@ impl<'a> Trial<'a, '_> {
         if let Some(condition) = block.condition().filter(|_| self.plan.obeyed[block.index()]) {
             return block.successors().nth(usize::from(self.word(condition).is_zero())).filter(is_open);
         }
+        if block.successors().len() == 1 {
+            return block.successors().find(is_open);
+        }
         let mut open = block.successors().filter(is_open);
         let count = open.clone().count();
         open.nth((self.inputs.hash((block.id(), if is_inside { 0 } else { steps })) >> 20) as usize % count.max(1))
@@ -168,10 +177,13 @@ impl<'a> Trial<'a, '_> {
         if *self.budget == 0 {
             return None;
         }
+        if !self.plan.has_work[block.index()] {
+            return Some(());
+        }
         let edge = block.predecessors().position(|predecessor| Some(predecessor) == from).unwrap_or(0);
         let choose =
             |phi: Value| (phi.index(), phi.operands().nth(edge).map_or(U256::ZERO, |choice| self.word(choice)));
-        let chosen: Vec<(usize, U256)> = block.phis().filter(|phi| phi.is_in(computed)).map(choose).collect();
+        let chosen: SmallVec<[(usize, U256); 4]> = block.phis().filter(|phi| phi.is_in(computed)).map(choose).collect();
         chosen.into_iter().for_each(|(phi, word)| self.words[phi] = word);
         for value in block.values().filter(|value| value.op() != op::PHI) {
             if value.is_in(computed) {

@@ -36,7 +36,7 @@ impl Input {
                 // One stored number is mostly taken from another because the contract keeps them in order.
                 Self::stored(read, operation.kind != Kind::Subtract, contract)
             }
-            (op::CALLDATALOAD | op::MLOAD, _) if is_argument(value) && !value.is_vouched_at(operation.value) => {
+            (op::CALLDATALOAD | op::MLOAD, _) if is_argument(value) && !uses.is_vouched_at(value, operation.value) => {
                 let is_size = uses.alike(value).any(|twin| is_size(twin, uses, 5));
                 number(if is_size { LENGTH_BITS } else { 256 }, true)
             }

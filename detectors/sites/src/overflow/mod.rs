@@ -32,7 +32,7 @@ const MOST_PLAIN_SITES: usize = 4;
 const LONGEST_COMPUTATION: usize = 28;
 const PANIC_SELECTOR: [u8; 4] = [0x4e, 0x48, 0x7b, 0x71];
 
-pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
+pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
     // Where the compiler checks arithmetic, leaving the check out is a choice, and worth no note.
     let has_checks = contract.runtime_code.as_slice().windows(4).any(|bytes| bytes == PANIC_SELECTOR);
     let signed_fields = OnceCell::new();
@@ -62,9 +62,14 @@ pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
             }
             let mut sinks = plan::effects(operation, uses);
             sinks.retain(|&it| Sink::of(it).is_some());
+            if !with_notes && is_note_at_most(operation, &sinks) {
+                continue;
+            }
             match flaw(operation, &sinks, uses, contract, &mut slots) {
                 Some(site) => sites.push(site),
-                None if plain_sites == MOST_PLAIN_SITES || !plain::is_written_by_hand(operation, uses) => {}
+                None if !with_notes
+                    || plain_sites == MOST_PLAIN_SITES
+                    || !plain::is_written_by_hand(operation, uses) => {}
                 None => {
                     plain_sites += 1;
                     sites.push(plain_site(operation, (!has_checks).then_some(Level::Note)));
@@ -113,6 +118,17 @@ fn is_remote(operation: Arithmetic) -> bool {
     steps.get() > LONGEST_COMPUTATION
 }
 
+/// The privileged are trusted with their numbers, except against a limit that is set for them, or in the books.
+fn is_trusted(operation: Arithmetic, is_open: bool, passes_guard: bool) -> bool {
+    !is_open && !passes_guard && Change::of(operation.value).is_none()
+        || operation.value.function().is(abi::FUNCTION_INITIALIZER)
+}
+
+fn is_note_at_most(operation: Arithmetic, sinks: &[Value]) -> bool {
+    let has_guard = sinks.iter().any(|it| it.op() == op::JUMPI);
+    is_trusted(operation, operation.value.block().reach() == abi::REACH_ANYONE, has_guard)
+}
+
 fn flaw<'a>(
     operation: Arithmetic<'a>,
     sinks: &[Value<'a>],
@@ -130,10 +146,9 @@ fn flaw<'a>(
     let function = operation.value.function();
     let is_open = operation.value.block().reach().max(witness.at.block().reach()) == abi::REACH_ANYONE;
     let is_whole = is_open && witness.sink != Sink::Call && witness.is_sure && !function.is(abi::FUNCTION_VIEW);
-    // The privileged are trusted with their numbers, except against a limit that is set for them, or in the books.
-    let is_trusted = !is_open && witness.sink != Sink::Guard && Change::of(operation.value).is_none();
+
     let level = match () {
-        () if is_trusted || function.is(abi::FUNCTION_INITIALIZER) => Level::Note,
+        () if is_trusted(operation, is_open, witness.sink == Sink::Guard) => Level::Note,
         () if is_whole => Level::Error,
         () => Level::Warning,
     };

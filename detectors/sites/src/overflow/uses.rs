@@ -19,6 +19,8 @@ pub struct Uses<'a> {
     by_cell: FxHashMap<Cell, Vec<Id>>,
     /// For each value, whether the walk under way has met it.
     seen: RefCell<Vec<bool>>,
+    /// By an argument's class.
+    unvouched: RefCell<FxHashMap<Id, Option<Vec<bool>>>>,
 }
 
 pub fn hash(key: impl Hash) -> u64 {
@@ -50,7 +52,15 @@ impl<'a> Uses<'a> {
             users[starts[operand.index()] as usize] = user.id();
         }
         let seen = RefCell::new(vec![false; function.values.len()]);
-        let mut uses = Self { function, seen, starts, users, cells: Vec::new(), by_cell: FxHashMap::default() };
+        let mut uses = Self {
+            function,
+            seen,
+            unvouched: RefCell::default(),
+            starts,
+            users,
+            cells: Vec::new(),
+            by_cell: FxHashMap::default(),
+        };
         for value in function.all_values() {
             let cell = uses.number(value);
             uses.cells.push(cell);
@@ -92,6 +102,13 @@ impl<'a> Uses<'a> {
                 .fold(word.as_limbs()[0], |all, limb| all.wrapping_add(limb.wrapping_mul(0x9e37_79b9_7f4a_7c15))),
             None => self.cells.get(value.index()).copied().unwrap_or_else(|| hash(value.id())),
         }
+    }
+
+    /// As `Value::is_vouched_at`, which many operations ask of one argument.
+    pub fn is_vouched_at(&self, argument: Value<'a>, site: Value<'a>) -> bool {
+        let mut known = self.unvouched.borrow_mut();
+        let open = known.entry(argument.class()).or_insert_with(|| argument.unvouched_blocks());
+        open.as_ref().is_some_and(|open| !open[site.block().index()] || site.follows_signature_loop())
     }
 
     /// The inputs and stores with the same cell as this one, itself included.

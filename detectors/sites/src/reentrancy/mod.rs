@@ -22,19 +22,16 @@ use self::timeline::Timeline;
 use crate::{RuleKind, Site};
 use evmgate_plugin_api::payment::is_query;
 
-pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
+pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
     let (mut sites, reentry) = (Vec::new(), Reentry::new(contract));
     for function in contract.entry_points().filter(|function| !function.is(abi::FUNCTION_VIEW)) {
-        if function.calls().all(is_query) {
-            continue;
-        }
-        let effects = reentry.effects(function);
-        for &call in effects.calls.iter().filter(|&&call| !is_query(call)) {
+        let controlled = function.calls().filter(|&call| !is_query(call)).map(|call| (call, Control::of(call)));
+        for (call, control) in controlled.filter(|(_, control)| with_notes || control.is_hostile()) {
+            let effects = reentry.effects(function);
             let timeline = Timeline::new(call, &effects);
             if !timeline.has_later_effects() && !call.is_delegated() {
                 continue;
             }
-            let control = Control::of(call);
             let late_writes = stale::late_writes(&timeline, &control, &reentry);
             let outside = holdings::examine(&timeline, &control, &reentry);
             let verdict = verdict::judge(&timeline, &control, &late_writes, &outside);

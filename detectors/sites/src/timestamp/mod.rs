@@ -17,12 +17,12 @@ use crate::{ContractGraph, RuleKind, Site};
 /// Plain uses are alike; this many stand for a function.
 const MOST_PLAIN_USES: usize = 3;
 
-pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
+pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
     let (clocks, mut sites) = (Clocks::of(contract), Vec::new());
     for function in contract.entry_points().filter(|function| clocks.touches(function)) {
         let (plain, notable): (Vec<_>, Vec<_>) =
             uses::find(function, &clocks).into_iter().partition(|it| it.meaning == Meaning::Plain);
-        for found in notable.into_iter().chain(plain.into_iter().take(MOST_PLAIN_USES)) {
+        for found in notable.into_iter().chain(plain.into_iter().take(if with_notes { MOST_PLAIN_USES } else { 0 })) {
             sites.push(site(&found, &Consequences::of(found.value)));
         }
     }
