@@ -12,6 +12,7 @@ use rusqlite::{Connection, ToSql};
 use crate::Space;
 use crate::graph::Graph;
 use crate::store::{Access, Cell, Row, Store, schema};
+use crate::view::View;
 
 const DATABASE: &str = "index.sqlite";
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
@@ -27,7 +28,7 @@ pub struct Folder {
 }
 
 /// A graph, and the vectors that came after it.
-type Opened = (Option<Graph>, Vec<(i64, Vector)>);
+type Opened = (Option<View>, Vec<(i64, Vector)>);
 
 impl Folder {
     pub fn open(path: &Path, create: bool) -> Result<Self> {
@@ -57,10 +58,10 @@ impl Folder {
     }
 
     /// The graph, and an id up to which it holds every vector. A graph that cannot be read counts as none.
-    fn graph(&mut self, space: Space) -> Result<(Option<Graph>, i64)> {
+    fn graph(&mut self, space: Space) -> Result<(Option<View>, i64)> {
         // The file is replaced before its row, so it is read after it.
         let rows = self.run("SELECT last FROM graphs WHERE space = $1", &[space.units().into()])?;
-        let graph = rows.first().and_then(|row| Some((Graph::view(&self.graph_file(space)).ok()?, row[0].number())));
+        let graph = rows.first().and_then(|row| Some((View::open(&self.graph_file(space))?, row[0].number())));
         Ok(graph.map_or((None, 0), |(graph, last)| (Some(graph), last)))
     }
 
@@ -159,7 +160,7 @@ impl Store for Folder {
         tail.sort_by_cached_key(|(id, other)| ((cosine(vector, other) * -1e7) as i32, *id));
         let mut rows: Vec<Row> = tail.iter().take(count).map(|(id, other)| vec![(*id).into(), other.into()]).collect();
         let sql = format!("SELECT id, bytes FROM {} WHERE id = $1", space.vectors());
-        for id in graph.as_ref().map(|graph| graph.search(vector, count)).transpose()?.unwrap_or_default() {
+        for id in graph.iter().flat_map(|graph| graph.search(vector, count)) {
             rows.append(&mut self.run(&sql, &[id.into()])?);
         }
         self.opened[space as usize] = Some((graph, tail));

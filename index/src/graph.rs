@@ -1,4 +1,4 @@
-//! A usearch graph of vectors, by their ids.
+//! Builds a usearch graph of vectors, by their ids.
 
 use std::fs::File;
 use std::path::Path;
@@ -11,7 +11,7 @@ use usearch::{Index, IndexOptions, MetricKind, ScalarKind};
 /// The HNSW settings of both stores.
 pub const CONNECTIVITY: usize = 16;
 pub const WIDTH_TO_ADD: usize = 100;
-pub const WIDTH_TO_SEARCH: usize = 400;
+pub const WIDTH_TO_SEARCH: usize = 500;
 
 pub struct Graph(Index);
 
@@ -32,13 +32,6 @@ impl Graph {
         })?))
     }
 
-    /// Maps the file, to search it.
-    pub fn view(file: &Path) -> Result<Self> {
-        let graph = Self::new()?;
-        graph.0.view(text(file)?)?;
-        Ok(graph)
-    }
-
     /// Reads the file, to add to it.
     pub fn load(file: &Path) -> Result<Self> {
         let graph = Self::new()?;
@@ -46,7 +39,7 @@ impl Graph {
         Ok(graph)
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.0.size()
     }
 
@@ -56,10 +49,6 @@ impl Graph {
         self.0.reserve_capacity_and_threads(capacity, rayon::current_num_threads())?;
         let new = vectors.par_iter().filter(|(id, _)| !self.0.contains(id.cast_unsigned()));
         Ok(new.try_for_each(|(id, vector)| self.0.add(id.cast_unsigned(), vector))?)
-    }
-
-    pub fn search(&self, vector: &Vector, count: usize) -> Result<Vec<i64>> {
-        Ok(self.0.search(vector, count)?.keys.into_iter().map(u64::cast_signed).collect())
     }
 
     /// Replaces the file in one step. The caller keeps other writers out.

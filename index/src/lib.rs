@@ -8,6 +8,7 @@ mod graph;
 mod search;
 mod server;
 mod store;
+mod view;
 
 use anyhow::{Result, bail, ensure};
 use evmgate_clones::embedding::{MODEL_ID, Vector};

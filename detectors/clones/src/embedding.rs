@@ -51,6 +51,7 @@ pub fn accumulate(sum: &mut [f32; DIMENSIONS], vector: &Vector, weight: f32) {
     sum.iter_mut().zip(vector).for_each(|(sum, &part)| *sum += f32::from(part) * scale);
 }
 
+#[inline]
 fn dot(left: &[i8], right: &[i8]) -> f32 {
     left.iter().zip(right).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>() as f32
 }
@@ -60,6 +61,7 @@ pub fn quantize(direction: &[f32]) -> Vector {
     std::array::from_fn(|at| (direction[at] / largest * 127.0).round() as i8)
 }
 
+#[inline]
 pub fn cosine(left: &[i8], right: &[i8]) -> f32 {
     dot(left, right) / (dot(left, left) * dot(right, right)).sqrt().max(1.0)
 }
