@@ -1,5 +1,5 @@
-use evmgate_plugin_api::payment::is_query;
-use evmgate_plugin_api::{Call, Contract, Host, Level, Nobody, Rule, Value, abi, op};
+use evmgate_plugin_api::payment::{is_query, is_self};
+use evmgate_plugin_api::{Block, Call, Contract, Function, Host, Level, Nobody, Rule, Value, abi, op};
 
 use crate::holdings;
 
@@ -14,7 +14,15 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
         let site = call.value();
         let has_chosen_data = call.selector().is_none()
             && (call.arguments().any(|it| it.comes_from(abi::FROM_CALLDATA))
-                || call.input_size().comes_from(abi::FROM_SIZE));
+                || call.input_size().copies().any(|it| it.op() == op::CALLDATASIZE));
+        if has_chosen_data
+            && is_self(call.target())
+            && is_unrestricted(call)
+            && let Some(check) = self_check(contract)
+        {
+            let finding = RULE.at(site, "anyone can make this contract call any of its own functions");
+            host.report(&finding.because(check, "this check trusts such a call"));
+        }
         let is_chosen = has_chosen_data && call.target().is_picked_at(site) || is_stored_job(call, contract);
         if !is_chosen || !site.succeeds_if(&Nobody::CALLER) {
             continue;
@@ -30,6 +38,22 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
     }
 }
 
+fn is_unrestricted(call: Call) -> bool {
+    let site = call.value();
+    let is_as_given = |it: Value| it.sources() & !(abi::FROM_CALLDATA | abi::FROM_SIZE) == 0 && !it.is_vouched_at(site);
+    site.is_open() && site.succeeds_if(&Nobody::CALLER) && call.arguments().all(is_as_given)
+}
+
+/// A test that gives the contract itself a privilege over state or funds.
+fn self_check<'a>(contract: &Contract<'a>) -> Option<Value<'a>> {
+    let has_privileged_effect = |function: &&'a Function<'a>| {
+        function.all_values().any(|it| op::changes_state(it.op()) && it.block().reach() == abi::REACH_OWNER)
+    };
+    let blocks = contract.entry_points().filter(has_privileged_effect).flat_map(Function::all_blocks);
+    let mut tests = blocks.filter(|it| it.is(abi::BLOCK_PRIVILEGE)).filter_map(Block::condition).flat_map(Value::tests);
+    tests.find(|test| test.operands().any(is_self) && test.operands().any(Value::is_caller))
+}
+
 /// Anyone has stored the call, and nothing but time stands between that and making it.
 fn is_stored_job<'a>(call: Call<'a>, contract: &Contract<'a>) -> bool {
     let site = call.value();
@@ -37,7 +61,9 @@ fn is_stored_job<'a>(call: Call<'a>, contract: &Contract<'a>) -> bool {
         return false;
     };
     let is_wait = |test: Value| {
-        test.comes_from(abi::FROM_TIMESTAMP | abi::FROM_BLOCK)
+        let is_about_length = test.with_constant().is_some_and(|(_, word)| matches!(word.try_into(), Ok(31u8 | 32)));
+        is_about_length
+            || test.comes_from(abi::FROM_TIMESTAMP | abi::FROM_BLOCK)
             || !matches!(test.op(), op::LT | op::GT | op::EQ) && !test.comes_from(abi::FROM_CALL)
     };
     call.arguments().any(|it| it.comes_from(abi::FROM_PLANTED))

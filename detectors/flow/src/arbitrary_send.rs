@@ -1,7 +1,7 @@
 use evmgate_plugin_api::payment::{pays_out, token_transfer};
 use evmgate_plugin_api::{Contract, Host, Level, Rule, abi, op};
 
-use crate::claims::{by_records, gives_something, is_declared, is_earned};
+use crate::claims::{by_records, gives_something, is_declared, is_earned, is_surplus};
 use crate::holdings;
 use crate::setters::open_setter;
 
@@ -28,6 +28,7 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
         let level = match amount {
             Some(amount) if is_declared(amount, call) => Some(Level::Error),
             Some(amount) if is_earned(amount, site) => None,
+            Some(amount) if is_surplus(amount) => Some(Level::Note),
             _ => by_records(call, to, amount, contract).filter(|_| !gives_something(call)),
         };
         let Some(level) = level else { continue };

@@ -46,6 +46,12 @@ pub fn is_earned<'a>(amount: Value<'a>, site: Value<'a>) -> bool {
     amount.comes_from(abi::FROM_CALLVALUE) || balances > 1 || parts.iter().any(is_answer) || amount.is_vouched_at(site)
 }
 
+/// The amount is what the contract holds beyond a total that it keeps.
+pub fn is_surplus(amount: Value) -> bool {
+    let is_total = |it: Value| it.uncast().as_access().is_some_and(|read| read.keys().len() == 0);
+    amount.op() == op::SUB && amount.operand(0).copies().any(|it| holding(it).is_some()) && is_total(amount.operand(1))
+}
+
 /// The caller pays, hands in or burns something, or the balance is checked afterwards, as after a loan or a swap.
 pub fn gives_something(payment: Call) -> bool {
     let (site, function) = (payment.value(), payment.value().function());

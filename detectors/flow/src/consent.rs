@@ -1,7 +1,7 @@
 //! Whether an account that the caller names has agreed to what is done with its funds.
 
 use evmgate_plugin_api::payment::{ALLOWANCE, BALANCE_OF};
-use evmgate_plugin_api::{Access, Assumptions, Contract, Known, Value, abi, op};
+use evmgate_plugin_api::{Access, Assumptions, Block, Contract, Known, Value, abi, op};
 
 /// The account is not the caller, has signed nothing, and has given the caller no approval.
 struct Victim<'a, 'c> {
@@ -20,13 +20,6 @@ impl Victim<'_, '_> {
     fn is(&self, value: Value) -> bool {
         let is_own = |source: Value| source.op() != op::CALLER && self.account.copies().any(|own| own.equals(source));
         value.equals(self.account) || value.copies().any(is_own)
-    }
-
-    fn is_matched(&self, value: Value) -> bool {
-        let is_own = |side: Value| {
-            self.is(side) || side.uncast().as_access().is_some_and(|it| it.keys().any(|key| self.is(key)))
-        };
-        (0..2).any(|side| is_proof(value.operand(side)) && is_own(value.operand(1 - side)))
     }
 
     fn is_linked(&self, parts: &[Value]) -> bool {
@@ -59,10 +52,13 @@ pub fn is_debit(stored: Value) -> bool {
 }
 
 impl Assumptions for Victim<'_, '_> {
+    fn differ(&self, left: Value, right: Value) -> bool {
+        is_proof(left)
+            && (self.is(right) || right.uncast().as_access().is_some_and(|it| it.keys().any(|key| self.is(key))))
+    }
+
     fn assume(&self, value: Value) -> Option<Known> {
         match value.op() {
-            op::EQ => self.is_matched(value).then_some(Known::ZERO),
-            op::SUB | op::XOR => self.is_matched(value).then_some(Known::NON_ZERO),
             op::SLOAD => self.is_approval(value.as_access()?).then_some(Known::ZERO),
             op::RESULT => {
                 let call = value.result_of().filter(|call| !call.is_precompile())?;
@@ -84,4 +80,16 @@ pub fn has_consented<'a>(account: Value<'a>, site: Value<'a>, any_record: bool, 
     // An allowance is spent rather than tested.
     site.function().writes().any(|write| write.stored().is_some_and(is_debit) && victim.is_approval(write))
         || !site.succeeds_if(&victim)
+        || is_screened(account, site)
+}
+
+/// Whether the account is an item of a list, and an earlier loop has required such items to be the caller.
+fn is_screened(account: Value, site: Value) -> bool {
+    let is_item = |it: Value| it.uncast().op() == op::CALLDATALOAD && it.uncast().block().loop_header().is_some();
+    let loops = site.block().dominators().filter(|it| it.is_loop_header() && it.loop_range().end <= site.block().id());
+    let mut tests = loops.flat_map(Block::loop_blocks).filter_map(Block::required_test);
+    is_item(account)
+        && tests.any(|(test, holds)| {
+            (test.op() == op::EQ) == holds && test.operands().any(Value::is_caller) && test.operands().any(is_item)
+        })
 }

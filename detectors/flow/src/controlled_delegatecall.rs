@@ -1,4 +1,5 @@
-use evmgate_plugin_api::{Contract, Host, Rule, Stranger, Value, abi};
+use evmgate_plugin_api::payment::is_self;
+use evmgate_plugin_api::{Block, Call, Contract, Host, Level, Rule, Stranger, Value, abi, op};
 
 pub const RULE: Rule = rule!(
     "controlled-delegatecall",
@@ -16,9 +17,11 @@ pub fn check(contract: &Contract, host: &Host) {
             })
         };
         let is_chosen = |it: Value| it.is_argument() || it.is_caller();
-        let mut setters = code.reads().flat_map(|read| contract.writes_to(read));
+        let beacons = code.copies().filter_map(Value::result_of).map(Call::target);
+        let mut setters = beacons.chain([code]).flat_map(Value::reads).flat_map(|read| contract.writes_to(read));
         let setter = setters.find(|write| write.value().is_open() && write.stored_fields().into_iter().any(is_chosen));
         let finding = RULE.at(site, "anyone can choose the code that this runs on the contract's storage");
+        let finding = finding.level(if is_lent(site, contract) { Level::Note } else { Level::Error });
         if code.is_picked_at(site)
             || asks_chosen
             || code.copies().any(is_callers_code)
@@ -31,4 +34,14 @@ pub fn check(contract: &Contract, host: &Host) {
             host.report(&finding.because(setter.value(), "the address is set here"));
         }
     }
+}
+
+/// A helper with no state of its own, which runs only when another contract delegates to it.
+fn is_lent(site: Value, contract: &Contract) -> bool {
+    let refuses_own_address = |(test, holds): (Value, bool)| {
+        (test.op() == op::EQ) != holds
+            && test.operands().any(is_self)
+            && test.operands().any(|it| it.uncast().op() == op::IMMUTABLE)
+    };
+    contract.variables.is_empty() && site.block().dominators().filter_map(Block::required_test).any(refuses_own_address)
 }

@@ -1,7 +1,7 @@
 //! Writes that hand an address or a flag to whoever asks.
 
 use evmgate_plugin_api::payment::token_transfer;
-use evmgate_plugin_api::{Access, Block, Contract, Nobody, Value, abi, op};
+use evmgate_plugin_api::{Access, Assumptions, Contract, Known, Nobody, Value, abi, op};
 
 /// Anyone can store an address or a flag here without paying, outbidding, proving or being voted in.
 pub fn is_unearned(write: Access) -> bool {
@@ -33,24 +33,23 @@ pub fn is_unearned(write: Access) -> bool {
         && !site.function().calls().any(|call| token_transfer(call).is_some_and(|it| it.from.is_some()))
 }
 
-/// No check of the caller stands before it. A write behind a check that others have broken is not the cause.
+struct Filled<'a>(Access<'a>);
+
+impl Assumptions for Filled<'_> {
+    fn assume(&self, value: Value) -> Option<Known> {
+        let read = value.as_access().filter(|read| !read.is_write() && read.overlaps(self.0))?;
+        Some(Known::NOTHING.with_non_zero(read.mask() & self.0.mask()))
+    }
+}
+
+/// No check of the caller stands before it, and it is not one that works only once. A write behind a check that others have broken is not the cause.
 pub fn is_unguarded<'a>(write: Access<'a>, contract: &Contract<'a>) -> bool {
     let site = write.value();
-    // A flag that every function clears again is set only while an initializer runs.
-    let is_passing = |flag: Access<'a>| {
-        let clears = |it: &Access| it.overlaps_field(flag) && it.stored().is_some_and(Value::is_zero);
-        let mut sets = contract.writes_to(flag).filter(|it| !clears(it)).peekable();
-        sets.peek().is_some()
-            && sets
-                .all(|set| set.value().function().writes().any(|it| clears(&it) && it.value().id() > set.value().id()))
-    };
-    let mut needed = site.block().dominators().filter_map(Block::required_test).filter(|&(_, holds)| holds);
-    let is_nested = needed.any(|(test, _)| {
-        test.uncast()
-            .as_access()
-            .is_some_and(|flag| is_passing(flag) && !site.function().writes().any(|it| it.overlaps_field(flag)))
-    });
-    !is_nested && site.succeeds_if(&Nobody::CALLER) && !site.follows_signature_loop()
+    let is_cleared =
+        || contract.writes_to(write).any(|it| it.value().is_in_service() && it.stored().is_some_and(Value::is_zero));
+    let locks_itself =
+        || write.keys().len() == 0 && !is_cleared() && !site.succeeds_if(&(Nobody::CALLER, Filled(write)));
+    !locks_itself() && site.succeeds_if(&Nobody::CALLER) && !site.follows_signature_loop()
 }
 
 pub fn open_setter<'a>(read: Access<'a>, contract: &Contract<'a>) -> Option<Access<'a>> {

@@ -1,6 +1,8 @@
 use evmgate_plugin_api::payment::{BALANCE_OF, TRANSFER, TRANSFER_FROM};
 use evmgate_plugin_api::{Call, Contract, Host, Level, Rule, Value, op};
 
+use crate::holdings::is_on_wrapped_ether;
+
 pub const RULE: Rule = rule!(
     "unchecked-transfer",
     "A token transfer's `false` is ignored",
@@ -27,7 +29,10 @@ pub fn check(contract: &Contract, host: &Host) {
             && call.target().is_argument()
             && call.results().next().is_none()
             && function.writes().next().is_none();
+        // Wrapped ether reverts when it fails, and an address computed as `CREATE2` does holds the project's own code.
+        let is_known = is_on_wrapped_ether(call) || call.target().uncast().op() == op::KECCAK256;
         host.report(&finding.level(match (is_credited, is_rescue) {
+            _ if is_known => Level::Note,
             (true, _) => Level::Error,
             (_, true) => Level::Note,
             _ => Level::Warning,

@@ -1,4 +1,4 @@
-use evmgate_plugin_api::{Contract, Function, Host, Level, Rule, abi};
+use evmgate_plugin_api::{Access, Contract, Function, Host, Level, Rule, abi};
 
 use crate::roles::role_of;
 use crate::setters::{is_unearned, is_unguarded};
@@ -24,13 +24,14 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
     let Some(constructor) = constructor.filter(|_| contract.entry_points().any(|it| it.selector == UUPS_MARK)) else {
         return;
     };
-    for initializer in contract.entry_points().filter(|it| it.is(abi::FUNCTION_INITIALIZER)) {
-        let is_latched = initializer.reads().any(|read| constructor.writes().any(|it| it.overlaps(read)));
-        if let Some(write) =
-            initializer.writes().next().filter(|it| !is_latched && it.value().block().reach() == abi::REACH_ANYONE)
-        {
-            let finding = RULE.at(write.value(), "anyone can initialize this upgradeable implementation itself");
-            host.report(&finding.level(Level::Warning));
-        }
+    let is_open = |initializer: &&'a Function<'a>| {
+        initializer.is(abi::FUNCTION_INITIALIZER)
+            && !initializer.reads().any(|read| constructor.writes().any(|it| it.overlaps(read)))
+            && initializer.writes().flat_map(Access::stored_fields).any(|it| it.is_caller() || it.is_argument())
+    };
+    let mut first_writes = contract.entry_points().filter(is_open).filter_map(|it| it.writes().next());
+    if let Some(write) = first_writes.find(|it| it.value().block().reach() == abi::REACH_ANYONE) {
+        let finding = RULE.at(write.value(), "anyone can initialize this upgradeable implementation itself");
+        host.report(&finding.level(Level::Warning));
     }
 }

@@ -4,6 +4,7 @@ mod boilerplate;
 mod control;
 mod locks;
 mod packing;
+mod passing;
 mod privilege;
 mod slots;
 mod sources;

@@ -3,10 +3,10 @@
 
 use evmgate_plugin_api::abi::{self, FROM_PLANTED, REACH_ANYONE, REACH_LISTED, REACH_OWNER, REACH_SIGNED};
 use evmgate_plugin_api::{
-    Access, Assumptions, Contract, Function, Id, Known, Run, StorageState, Stranger, U256, Value, op,
+    Access, Assumptions, Block, Contract, Function, Id, Known, Run, StorageState, Stranger, U256, Value, op,
 };
 
-use super::sources;
+use super::{passing, sources};
 use crate::Lifted;
 
 const ADDRESS_BYTES: u32 = 20;
@@ -28,12 +28,15 @@ pub fn add_privileges(lifted: &mut Lifted) {
         function.flags |= abi::FUNCTION_INITIALIZER;
     }
     let mut standings: Vec<Option<Standing>> = lifted.functions.iter().map(|_| None).collect();
+    let passing = lifted.view(passing::flags);
     loop {
         lifted.view(|contract| {
+            let is_closed = |&&(variable, bytes): &&(Id, u32)| contract.variables.at(variable).open_bytes & bytes == 0;
+            let unset: Vec<(Id, u32)> = passing.iter().filter(is_closed).copied().collect();
             for (function, standing) in contract.functions.iter().zip(&mut standings) {
                 // Trust only shrinks, so a function that is open to all stays so.
                 let is_open = standing.as_ref().is_some_and(|known| known.reach.is_empty());
-                *standing = Some(assess(function, is_open));
+                *standing = Some(assess(function, is_open, &unset));
             }
         });
         let mut changed = false;
@@ -61,14 +64,23 @@ pub fn add_privileges(lifted: &mut Lifted) {
     }
 }
 
-fn assess(function: &Function, is_open: bool) -> Standing {
+/// `unset` are the flags that only the privileged can have set, and only during a call.
+fn assess(function: &Function, is_open: bool, unset: &[(Id, u32)]) -> Standing {
     if function.kind == abi::FUNCTION_CONSTRUCTOR {
         return Standing::default();
     }
     let mut standing = Standing::default();
     let stranger = Stranger::caller(REACH_ANYONE);
-    let is_tested = !is_open && function.all_values().any(|value| stranger.assume(value).is_some());
-    let run = is_tested.then(|| Run::new(function, &StorageState::default(), &stranger));
+    let is_unset = |read: &Access| {
+        unset.iter().any(|&(variable, bytes)| read.variable_id() == variable && read.bytes() & !bytes == 0)
+    };
+    let mut flags: Vec<Access> = function.reads().filter(is_unset).collect();
+    flags.dedup_by_key(|read| read.variable_id());
+    let start =
+        StorageState::of(flags.iter().map(|it| (it.variable_id(), Known::NOTHING.overwritten(it.mask(), Known::ZERO))));
+    let is_tested =
+        !is_open && (!flags.is_empty() || function.all_values().any(|value| stranger.verdict(value).is_some()));
+    let run = is_tested.then(|| Run::new(function, &start, &stranger));
     if let Some(run) = &run {
         standing.privilege_branches =
             function.all_blocks().filter(|&block| run.outcome(block).is_some()).map(|it| it.index()).collect();
@@ -78,14 +90,20 @@ fn assess(function: &Function, is_open: bool) -> Standing {
             .collect();
         for level in [REACH_SIGNED, REACH_LISTED] {
             if standing.reach.contains(&REACH_OWNER) {
-                let run = Run::new(function, &StorageState::default(), &Stranger::caller(level));
+                let run = Run::new(function, &start, &Stranger::caller(level));
                 let reached = function.all_blocks().zip(&mut standing.reach).filter(|(block, _)| run.reaches(*block));
                 reached.for_each(|(_, reach)| *reach = level.min(*reach));
             }
         }
     }
+    let succeeding = run.as_ref().map(Run::succeeding);
+    let ends = function.all_blocks().filter(|block| !block.reverts() && block.successors().len() == 0);
+    let late_check = ends.filter_map(|end| standing.reach.get(end.index()).copied()).min().unwrap_or(REACH_ANYONE);
     for write in function.writes().filter(|_| !function.is(abi::FUNCTION_INITIALIZER)) {
-        let reach = standing.reach.get(write.value().block().index()).copied().unwrap_or(REACH_ANYONE);
+        let block = write.value().block().index();
+        // A write before the check of the caller is undone when that check fails.
+        let least = if succeeding.as_ref().is_none_or(|it| it[block]) { REACH_ANYONE } else { late_check };
+        let reach = standing.reach.get(block).map_or(REACH_ANYONE, |&reach| reach.max(least));
         let Some(stored) = write.stored() else { continue };
         let clears = stored.is_zero()
             || run
@@ -132,8 +150,11 @@ impl Assumptions for Deployed<'_> {
 
 /// Whether the function succeeds on fresh storage, never again after that, and nothing can rearm it.
 fn is_initializer(contract: &Contract, function: &Function) -> bool {
-    let takes_payment =
-        || function.is(abi::FUNCTION_PAYABLE) && function.all_values().any(|value| value.op() == op::CALLVALUE);
+    let takes_payment = || {
+        let guards = function.all_blocks().filter_map(Block::requirement).map(|(condition, _)| condition);
+        let mut uses = guards.chain(function.writes().filter_map(Access::stored));
+        function.is(abi::FUNCTION_PAYABLE) && uses.any(|it| it.comes_from(abi::FROM_CALLVALUE))
+    };
     if function.kind == abi::FUNCTION_CONSTRUCTOR || function.is(abi::FUNCTION_VIEW) {
         return false;
     }

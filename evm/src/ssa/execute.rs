@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use alloy_primitives::keccak256;
 use evmgate_plugin_api::{Id, NONE, U256, abi, op};
 use smallvec::SmallVec;
 
-use super::builder::Way;
+use super::builder::{Builder, Way};
 use super::cells::{Cell, Cells, Content, Extent, Parts};
 use super::join::join_cells;
 use super::memory::Data;
@@ -17,6 +18,15 @@ use crate::words::{ONE, ZERO};
 const DEEPEST_LIBRARY: usize = 8;
 /// No storage slot is derived from a longer hash input.
 const LONGEST_SLOT_INPUT: i64 = 128;
+
+/// The cells' bytes, if they are all known and spell a name, whose hash may be a slot or a role.
+fn text(cells: &[Cell], length: i64, builder: &Builder) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
+    for cell in cells {
+        text.extend(&cell.constant(builder)?.to_be_bytes::<32>()[32 - cell.extent.len() as usize..]);
+    }
+    (length > 0 && text.len() as i64 == length && text.iter().all(|byte| matches!(byte, b' '..=b'~'))).then_some(text)
+}
 
 impl Walker<'_, '_> {
     /// Runs one instruction, other than a jump. Returns whether the block goes on; `None` if the budget runs out.
@@ -142,6 +152,9 @@ impl Walker<'_, '_> {
             return builder.emit(op::KECCAK256, &words, NONE);
         };
         let cells: SmallVec<[Cell; 4]> = data.cells.within(Extent::new(NONE, 0, Some(length))).collect();
+        if let Some(name) = text(&cells, length, builder) {
+            return builder.words.intern(keccak256(name).into());
+        }
         let is_whole_words = cells.len() as i64 * 32 == length && cells.iter().all(|cell| cell.extent.len() == 32);
         let mut seed = U256::from(length) << 248usize;
         for cell in &cells {

@@ -1,5 +1,6 @@
 //! Pure operations: constant folding, identities, and sums kept as base plus offset.
 
+use alloy_primitives::keccak256;
 use evmgate_plugin_api::{Id, NONE, U256, abi, op};
 
 use super::builder::Builder;
@@ -68,12 +69,23 @@ impl Builder<'_> {
             }
             (op::AND, ..) => {
                 let mask = self.words.get(b)?;
+                if let Some(slot) = self.namespace(a, mask) {
+                    return Some(self.words.intern(slot));
+                }
                 let repeats =
                     self.op(a) == op::AND && self.words.get(self.operands(a)[1]).is_some_and(|old| old & mask == old);
                 (repeats || mask.trailing_ones() >= usize::from(self.width(a))).then_some(a)
             }
             _ => None,
         }
+    }
+
+    /// solc leaves ERC-7201's formula, the hash of a constant without its last byte, to be worked out at run time.
+    fn namespace(&self, hash: Id, mask: U256) -> Option<U256> {
+        let (op::KECCAK256, &[name]) = (self.op(hash), self.operands(hash)) else { return None };
+        let is_formula = mask == U256::MAX << 8usize && self.function.values[hash as usize].detail == ZERO;
+        let name = self.words.get(name).filter(|_| is_formula)?;
+        Some(U256::from_be_bytes(keccak256(name.to_be_bytes::<32>()).0) & mask)
     }
 
     fn result_width(&self, operation: u16, a: Id, b: Id) -> u16 {

@@ -2,7 +2,7 @@
 
 use super::{Access, Assumptions, Block, Known, Run, StorageState, Stranger, Value};
 use crate::abi::{self, FROM_CALLDATA, FROM_CHOICE, FROM_HASH};
-use crate::{Contract, op};
+use crate::{Contract, Id, U256, op};
 
 impl<'a> Value<'a> {
     /// Whether it is `msg.sender`, or a choice between that and a relayed sender.
@@ -12,10 +12,10 @@ impl<'a> Value<'a> {
 
     /// Whether it is an argument of the call, or part of one, as the caller gave it.
     pub fn is_argument(self) -> bool {
-        // A relayed sender is found from the calldata's end.
+        // A sender that only a trusted relay can name is not the caller's choice.
         let is_given = |it: Value| {
-            it.op() == op::CALLDATACOPY
-                || it.op() == op::CALLDATALOAD && !(it.operand(0).comes_from(abi::FROM_SIZE) && self.is_caller())
+            matches!(it.op(), op::CALLDATACOPY | op::CALLDATALOAD)
+                && !(it.block().reach() > abi::REACH_SIGNED && self.is_caller())
         };
         // Assembly reads an answer from the scratch memory that held the question.
         let is_answer = || self.uncast().op() == op::MLOAD && self.copies().any(|source| source.op() == op::RESULT);
@@ -30,7 +30,37 @@ impl<'a> Value<'a> {
 
     /// Whether any account can get here once the contract has been set up.
     pub fn is_open(self) -> bool {
-        self.block().reach() == abi::REACH_ANYONE && self.is_in_service()
+        self.block().reach() == abi::REACH_ANYONE && self.is_in_service() && !self.is_behind_command()
+    }
+
+    /// Whether it takes a command number for which an earlier check wants privileges.
+    fn is_behind_command(self) -> bool {
+        struct Commands(Vec<(Id, U256)>);
+        impl Assumptions for Commands {
+            fn assume(&self, value: Value) -> Option<Known> {
+                self.0.iter().find(|(class, _)| *class == value.class()).map(|&(_, word)| Known::exactly(word))
+            }
+        }
+        let (site, function) = (self.block(), self.function());
+        if !function.all_blocks().take(site.index()).any(|block| block.is(abi::BLOCK_PRIVILEGE)) {
+            return false;
+        }
+        let command = |fork: Block<'a>| {
+            let (test, same) = fork.condition()?.unnegated();
+            let side = fork.successors().position(|next| next.predecessors().len() == 1 && next.dominates(site))?;
+            let (number, word) = match (test.op(), (side == 0) == same) {
+                (op::EQ, true) | (op::SUB | op::XOR, false) => test.with_constant()?,
+                (op::ADD, false) => test.with_constant().map(|(number, word)| (number, word.wrapping_neg()))?,
+                (_, false) => (test, U256::ZERO),
+                _ => return None,
+            };
+            (number.uncast().op() == op::CALLDATALOAD && number.cast_shift() == 0)
+                .then(|| (number.uncast().class(), word))
+        };
+        let commands = Commands(site.dominators().filter_map(command).collect());
+        let run =
+            |commands| Run::new(function, &StorageState::default(), &(Stranger::caller(abi::REACH_ANYONE), commands));
+        !commands.0.is_empty() && !run(commands).reaches(site)
     }
 
     /// Whether it can run, and succeed, after the constructor and the initializer.
@@ -58,18 +88,25 @@ impl<'a> Value<'a> {
     /// takes no such hash.
     pub fn unvouched_blocks(self) -> Option<Vec<bool>> {
         struct Unknown<'a>(Value<'a>);
+        impl Unknown<'_> {
+            fn is_in(&self, part: Value) -> bool {
+                part.comes_from(FROM_HASH) && part.slice(|_| true).iter().any(|it| it.hashes(self.0))
+            }
+        }
         impl Assumptions for Unknown<'_> {
+            fn differ(&self, left: Value, right: Value) -> bool {
+                !right.comes_from(FROM_CHOICE) && self.is_in(left)
+            }
+
             fn assume(&self, value: Value) -> Option<Known> {
-                let covers =
-                    |part: Value| part.comes_from(FROM_HASH) && part.slice(|_| true).iter().any(|it| it.hashes(self.0));
-                let matches = |a: usize| !value.operand(1 - a).comes_from(FROM_CHOICE) && covers(value.operand(a));
+                // A key that was put together in memory, out of sight, may hold the hash.
+                let covers = |part: Value| self.is_in(part);
+                let may_cover = |key: Value| key.op() == op::BLEND || covers(key);
                 match value.op() {
-                    op::EQ => (matches(0) || matches(1)).then_some(Known::ZERO),
-                    op::SUB | op::XOR => (matches(0) || matches(1)).then_some(Known::NON_ZERO),
                     op::SLOAD => {
                         let read = value.as_access()?;
                         let is_computed = read.variable().root == abi::NONE && covers(read.slot());
-                        (is_computed || read.keys().any(covers)).then_some(Known::ZERO)
+                        (is_computed || read.keys().any(may_cover)).then_some(Known::ZERO)
                     }
                     op::RESULT => {
                         let call = value.result_of().filter(|call| call.is_static() && !call.is_precompile())?;
@@ -159,13 +196,15 @@ impl Nobody {
 }
 
 impl Assumptions for Nobody {
+    fn differ(&self, left: Value, right: Value) -> bool {
+        self.0(left)
+            && !right.is_zero()
+            && !right.is_argument()
+            && !matches!(right.uncast().op(), op::CALLER | op::ORIGIN)
+    }
+
     fn assume(&self, value: Value) -> Option<Known> {
-        let is_other =
-            |it: Value| !it.is_zero() && !it.is_argument() && !matches!(it.uncast().op(), op::CALLER | op::ORIGIN);
-        let compares = || (0..2).any(|side| self.0(value.operand(side)) && is_other(value.operand(1 - side)));
         match value.op() {
-            op::EQ => compares().then_some(Known::ZERO),
-            op::SUB | op::XOR => compares().then_some(Known::NON_ZERO),
             op::SLOAD | op::TLOAD => value.as_access()?.keys().any(self.0).then_some(Known::ZERO),
             op::RESULT => {
                 let call = value.result_of().filter(|call| call.is_static() && !call.target().is_argument())?;

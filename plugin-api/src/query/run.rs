@@ -13,6 +13,22 @@ pub trait Assumptions {
         None
     }
 
+    /// Whether two values that the code compares are taken to differ. It is asked both ways round.
+    fn differ(&self, _left: Value, _right: Value) -> bool {
+        false
+    }
+
+    /// What `assume` and `differ` together say of a value. The optimizer compares by subtraction too.
+    #[inline]
+    fn verdict(&self, value: Value) -> Option<Known> {
+        let differs = || (0..2).any(|side| self.differ(value.operand(side), value.operand(1 - side)));
+        match value.op() {
+            op::EQ if differs() => Some(Known::ZERO),
+            op::SUB | op::XOR if differs() => Some(Known::NON_ZERO),
+            _ => self.assume(value),
+        }
+    }
+
     /// Overrides what is known of the word that a write stores.
     fn stored(&self, _write: Access, known: Known) -> Known {
         known
@@ -20,6 +36,17 @@ pub trait Assumptions {
 }
 
 impl Assumptions for () {}
+
+/// Both at once.
+impl<First: Assumptions, Second: Assumptions> Assumptions for (First, Second) {
+    fn verdict(&self, value: Value) -> Option<Known> {
+        self.0.verdict(value).or_else(|| self.1.verdict(value))
+    }
+
+    fn stored(&self, write: Access, known: Known) -> Known {
+        self.1.stored(write, self.0.stored(write, known))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Entry {
@@ -116,7 +143,7 @@ impl<'a> Run<'a> {
         for block in function.all_blocks().filter(|block| !block.reverts()) {
             let Some(mut storage) = run.storage_on_entry(block, initial) else { continue };
             for value in block.values() {
-                let known = assumptions.assume(value).or_else(|| run.step(value, &mut storage, assumptions));
+                let known = assumptions.verdict(value).or_else(|| run.step(value, &mut storage, assumptions));
                 if let Some(known) = known.filter(|known| *known != Known::NOTHING) {
                     run.facts[value.index()] = run.knowns.len() as u32;
                     run.knowns.push(known);

@@ -7,6 +7,9 @@ use crate::op;
 /// `balanceOf(address)`, `balanceOf(address,uint256)`, `allowance` and `isApprovedForAll`: anyone can pass these.
 const HOLDER_QUERIES: [u32; 4] = [0x70a0_8231, 0x00fd_d58e, 0xdd62_ed3e, 0xe985_e9c5];
 
+/// ERC-1271.
+const IS_VALID_SIGNATURE: u32 = 0x1626_ba7e;
+
 /// Assumes that an address equals no trusted one, is in no list that only the privileged can change, and that no
 /// trusted contract vouches for it.
 #[derive(Clone, Copy)]
@@ -50,10 +53,13 @@ impl<'a> Stranger<'a> {
             || !value.comes_from(FROM_CHOICE) && (self.standing < REACH_LISTED || !held_by_many())
     }
 
-    fn compares_with_authority(&self, value: Value) -> bool {
-        let (left, right) = (value.operand(0), value.operand(1));
-        let differ = |a: Value, b: Value| a.comes_from(FROM_CHOICE) && self.is_subject(a, 3) && self.is_authority(b);
-        differ(left, right) || differ(right, left)
+    /// Whether the value is a trusted contract's answer on the subject or, for the unsigned, on a signature.
+    fn is_ruling(&self, value: Value) -> bool {
+        let rules = |call: Call| match call.selector() {
+            Some(IS_VALID_SIGNATURE) => self.standing == REACH_ANYONE && !call.target().comes_from(FROM_CHOICE),
+            _ => self.asks_authority(call),
+        };
+        value.comes_from(abi::FROM_CALL) && value.copies().filter_map(Value::result_of).any(rules)
     }
 
     fn asks_authority(&self, call: Call) -> bool {
@@ -70,11 +76,16 @@ fn is_signer(value: Value) -> bool {
 }
 
 impl Assumptions for Stranger<'_> {
+    fn differ(&self, left: Value, right: Value) -> bool {
+        // An authority may agree by returning a selector.
+        let is_selector = || right.constant().is_some_and(|word| !word.is_zero() && word.trailing_zeros() >= 224);
+        left.comes_from(FROM_CHOICE) && self.is_subject(left, 3) && self.is_authority(right)
+            || is_selector() && self.is_ruling(left)
+    }
+
     #[inline]
     fn assume(&self, value: Value) -> Option<Known> {
         match value.op() {
-            op::EQ => self.compares_with_authority(value).then_some(Known::ZERO),
-            op::SUB | op::XOR => self.compares_with_authority(value).then_some(Known::NON_ZERO),
             op::SLOAD if self.standing < REACH_LISTED => {
                 let read = value.as_access()?;
                 let closed = read.variable().open_bytes & read.bytes() == 0;

@@ -72,7 +72,7 @@ fn loop_site<'a>(contract: &Contract<'a>, shape: &Shape<'a>, outcome: Outcome) -
     let is_length =
         |bound: Value| bound.uncast().as_access().is_some_and(|length| state::grows_freely(contract, length));
     let wraps = shape.wraps_below_bound(|bound| bound.comes_from(abi::FROM_CALLDATA) || is_length(bound));
-    let can_ring = outcome == Outcome::Cycles && can_ring(contract, shape);
+    let can_ring = outcome == Outcome::Cycles && !shape.searches_for_entry() && can_ring(contract, shape);
     let (facts, message) = match outcome {
         _ if shape.exits.is_empty() => (Some(Level::Error), "this loop has no exit but failure"),
         _ if wraps => (Some(Level::Warning), "this loop's counter wraps around before it reaches its bound"),

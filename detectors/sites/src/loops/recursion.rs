@@ -1,6 +1,6 @@
 //! Recursion that starts again with nothing changed.
 
-use evmgate_plugin_api::{Access, Block, Contract, NONE, Value, abi, op};
+use evmgate_plugin_api::{Access, Block, Contract, NONE, Run, StorageState, Value, abi, op};
 
 use super::shape::closure;
 use super::state::can_close_ring;
@@ -50,6 +50,9 @@ pub fn find<'a>(contract: &Contract<'a>, call: Value<'a>) -> Option<Recursion<'a
         }
         _ => return None,
     };
+    if !call.block().reverts() && !Run::new(function, &StorageState::default(), &()).reaches(call.block()) {
+        return None;
+    }
     let mut on_the_way = call.block().earlier_blocks(|from, _| from.id() >= start);
     on_the_way[call.block().index()] = true;
     let blocks = || function.all_blocks().filter(|block| on_the_way[block.index()]);

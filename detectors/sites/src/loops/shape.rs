@@ -103,6 +103,17 @@ impl<'a> Shape<'a> {
         self.drivers.iter().copied().filter(is_link).collect()
     }
 
+    /// Whether it halves a range until it finds a stored entry, with no other way out. Such a search counts on the
+    /// entry being there, which made-up data does not honour.
+    pub fn searches_for_entry(&self) -> bool {
+        let halves = |it: &Value| {
+            matches!(it.op(), op::DIV | op::SHR) && it.with_constant().is_some_and(|(_, by)| by.bit_len() <= 2)
+        };
+        let looks_up =
+            |exit: &Block<'a>| exit.condition().is_some_and(|it| it.reads().any(|read| self.holds(read.value())));
+        self.exits.iter().all(looks_up) && self.drivers.iter().filter(|&&it| self.holds(it)).any(halves)
+    }
+
     /// If every pass changes the header's phi by one constant: that step, and the mask that the sum is cut to.
     fn stride(&self, phi: Value<'a>) -> Option<(U256, Option<U256>)> {
         let step = |next: Value| {

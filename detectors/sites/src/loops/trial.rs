@@ -90,7 +90,9 @@ impl<'a> Trial<'a, '_> {
                     let is_followed = |link: &Value<'a>| {
                         visited.contains(&link.block().id()) && !self.is_left_unused(*link, &visited)
                     };
-                    let is_stuck = passes - earlier == 1 && !self.plan.links.iter().any(is_followed);
+                    let is_stuck = passes - earlier == 1
+                        && !shape.searches_for_entry()
+                        && !self.plan.links.iter().any(is_followed);
                     return Some(if is_stuck || !self.plan.is_data_driven {
                         Outcome::Repeats
                     } else {

@@ -167,8 +167,15 @@ pub fn is_own_call(operation: Arithmetic) -> bool {
     block.reach() == abi::REACH_OWNER && block.dominators().filter_map(Block::required_test).any(is_self_test)
 }
 
-/// Whether it works out a place in the calldata. A length that wraps such a sum runs out of gas when it is copied.
-pub fn is_decoding<'a>(operation: Arithmetic<'a>, uses: &Uses<'a>) -> bool {
+/// Whether it works out a place in the calldata, or how far an encoder has got. A length that wraps such a sum runs
+/// out of gas when it is copied.
+pub fn is_coding<'a>(operation: Arithmetic<'a>, uses: &Uses<'a>) -> bool {
     let terms = operation.value.slice(|term| term.op() == op::ADD);
-    terms.into_iter().any(|term| uses.users(term).any(|user| user.op() == op::CALLDATALOAD))
+    let is_cursor = |it: Value| {
+        let is_written_at = |at: Value| uses.users(at).any(|user| user.op() == op::MSTORE && user.operand(0) == at);
+        it.op() == op::PHI && uses.flow([it], |at| at == it || at.op() == op::ADD).into_iter().any(is_written_at)
+    };
+    operation.kind == Kind::Subtract
+        && operation.value.operand(0).slice(|it| it.op() == op::ADD).into_iter().any(is_cursor)
+        || terms.into_iter().any(|term| uses.users(term).any(|user| user.op() == op::CALLDATALOAD))
 }

@@ -56,7 +56,7 @@ pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
             if operation.is_plain_negation(uses)
                 || check::is_checked(operation)
                 || intent::is_modular(operation, uses)
-                || intent::is_decoding(operation, uses)
+                || intent::is_coding(operation, uses)
             {
                 continue;
             }
