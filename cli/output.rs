@@ -6,9 +6,12 @@ use std::path::Path;
 use annotate_snippets::{Group, Level, Renderer};
 use anyhow::{Context, Result};
 
+fn is_hazard(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Makes outside text safe for one line of a terminal: no escape sequences, line breaks or direction changes.
 pub fn one_line(text: &str) -> String {
-    let is_hazard = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_hazard, "\u{fffd}")
 }
 
@@ -19,10 +22,14 @@ pub fn defuse(text: &str) -> String {
     text.replace("##[", "## [").split_inclusive('\n').map(defused).collect()
 }
 
-/// JSON in which `##[` is spelled with an escape, so that it means the same and no runner obeys it.
+/// JSON that spells `##[` and hazardous characters with escapes, so that it means the same and nothing obeys it.
 pub fn json(value: &impl serde::Serialize, pretty: bool) -> Result<String> {
     let text = if pretty { serde_json::to_string_pretty(value)? } else { serde_json::to_string(value)? };
-    Ok(text.replace("##[", "#\\u0023[") + "\n")
+    let mut safe = String::with_capacity(text.len() + 1);
+    for c in text.replace("##[", "#\\u0023[").chars() {
+        if c != '\n' && is_hazard(c) { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }
+    }
+    Ok(safe + "\n")
 }
 
 /// Writes a result to standard output, or replaces a file with it in one step. Colour reaches only a terminal.

@@ -161,15 +161,23 @@ impl<'a> Locator<'a> {
     fn statement(&self, value: Value, block: Block, pc: u32, owned: bool) -> Option<Place> {
         let is_declaration =
             |place: Place| self.starts_with(place, &CONTRACT_KEYWORDS) || self.starts_with(place, &FUNCTION_KEYWORDS);
-        // The optimizer shares equal code between functions, and keeps the source of only one.
+        // The optimizer shares equal code between functions, and keeps the source of only one. It also inlines
+        // helpers, whose source then stands for the write that follows.
         let (entry, is_linked) =
             (value.function().name.read(), value.function().frames.at(block.record().frame).code != 0);
         let is_foreign = |place: Place| {
-            let around = statements::external_function(&self.files[place.file].text, place);
-            !is_linked && around.is_some_and(|name| entry.split_once('(').is_some_and(|(own, _)| own != name))
+            let Some((name, header)) = statements::function_around(&self.files[place.file].text, place) else {
+                return false;
+            };
+            let says = |keyword: &str| header.split_whitespace().any(|word| word == keyword);
+            says("external") && !is_linked && entry.split_once('(').is_some_and(|(own, _)| own != name)
+                || matches!(value.op(), op::SSTORE | op::TSTORE) && (says("pure") || says("view"))
         };
         let is_wanted = |place: &Place| {
-            (!owned || self.files[place.file].is_owned) && !is_declaration(*place) && !is_foreign(*place)
+            (!owned || self.files[place.file].is_owned)
+                && !is_declaration(*place)
+                && !is_foreign(*place)
+                && !statements::is_in_constant(&self.files[place.file].text, *place)
         };
         let mut history = self.history(value, block, pc);
         if let Some(own) = history.next()?.filter(is_wanted) {

@@ -68,8 +68,8 @@ pub fn next_unchecked(text: &str, anchor: Place, operator: &str) -> Option<Place
     found
 }
 
-/// The name of the function around the place, if that is `external`, which no other function can run inline.
-pub fn external_function(text: &str, place: Place) -> Option<&str> {
+/// The name of the function around the place, and the rest of its header.
+pub fn function_around(text: &str, place: Place) -> Option<(&str, &str)> {
     let before = &text[..place.start as usize];
     let is_head = |line: &&str| FUNCTION_KEYWORDS.iter().any(|keyword| line.trim_start().starts_with(keyword));
     let mut start = before.len();
@@ -80,6 +80,11 @@ pub fn external_function(text: &str, place: Place) -> Option<&str> {
     }
     let (name, rest) = text[start..].trim_start().strip_prefix("function ")?.split_once('(')?;
     let header = &rest[..rest.find(['{', ';'])?];
-    (header.split_whitespace().any(|word| word == "external") && rest[header.len()..].starts_with('{'))
-        .then(|| name.trim())
+    rest[header.len()..].starts_with('{').then(|| (name.trim(), header))
+}
+
+/// Whether the place is in the value of a constant, which the compiler copies to wherever it is used.
+pub fn is_in_constant(text: &str, place: Place) -> bool {
+    let line = text[..place.start as usize].rsplit([';', '{', '}']).next().unwrap_or_default();
+    line.contains("constant") && line.contains('=') && evmgate_project::tokens(line).any(|it| it.text == "constant")
 }

@@ -1,7 +1,9 @@
 //! Works out what each path on the command line is.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::files::{has_extension, normalize};
@@ -62,10 +64,13 @@ pub fn locate(paths: &[PathBuf], current_folder: &Path) -> Found {
     found
 }
 
-fn walk(folder: &Path, skip: impl Fn(&walkdir::DirEntry) -> bool) -> impl Iterator<Item = walkdir::DirEntry> {
+fn walk(
+    folder: &Path,
+    skip: impl Fn(&walkdir::DirEntry) -> bool,
+) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
     let is_hidden = |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let walk = WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
-    walk.filter_entry(move |entry| !is_hidden(entry) && entry.file_name() != "node_modules" && !skip(entry)).flatten()
+    walk.filter_entry(move |entry| !is_hidden(entry) && entry.file_name() != "node_modules" && !skip(entry))
 }
 
 /// The outermost projects below a folder.
@@ -78,7 +83,11 @@ pub fn projects_below(folder: &Path, is_left_out: impl Fn(&Path) -> bool) -> Vec
             || holds_dependencies
             || parent != folder && is_project(parent)
     };
-    walk(folder, is_passed_over).map(walkdir::DirEntry::into_path).filter(|folder| is_project(folder)).collect()
+    walk(folder, is_passed_over)
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .filter(|folder| is_project(folder))
+        .collect()
 }
 
 impl Found {
@@ -120,7 +129,7 @@ impl Found {
             _ => {
                 let projects = projects_below(path, |_| false);
                 projects.iter().for_each(|root| self.request(root, root));
-                let mut own = walk(path, |entry| is_project(entry.path()));
+                let mut own = walk(path, |entry| is_project(entry.path())).flatten();
                 if let Some(root) = holder.filter(|_| own.any(|entry| is_source(entry.path()))) {
                     self.request(root, path);
                 } else if projects.is_empty() {
@@ -131,8 +140,21 @@ impl Found {
     }
 
     fn add_loose_folder(&mut self, folder: &Path) {
-        let files = walk(folder, |entry| entry.file_name() == "build-info").filter(|entry| entry.file_type().is_file());
-        let files: Vec<_> = files.map(walkdir::DirEntry::into_path).filter(|path| loose::may_hold_code(path)).collect();
+        let mut files = Vec::new();
+        for entry in walk(folder, |entry| entry.file_name() == "build-info") {
+            match entry {
+                Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+                Err(error) => {
+                    // A link that leads in a circle hides no code, nor does a dead one that is not named as code.
+                    let (path, cause) = (error.path().unwrap_or(folder), error.io_error());
+                    let may_hide_code =
+                        |cause: &&io::Error| cause.kind() != io::ErrorKind::NotFound || loose::may_hold_code(path);
+                    let problem = |cause| Problem::new(path, format!("cannot read it: {cause}"), "mend or remove it");
+                    self.problems.extend(cause.filter(may_hide_code).map(problem));
+                }
+            }
+        }
+        let files: Vec<_> = files.into_par_iter().filter(|path| loose::may_hold_code(path)).collect();
         if files.is_empty() {
             let help = "run evmgate in a folder with `foundry.toml` or `hardhat.config.*`, or name an artifact or a file of hex bytecode";
             self.problems.push(Problem::new(

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::project::{Project, vault};
-use crate::tools::{Outcome, evmgate, repository, run};
+use crate::tools::{Outcome, evmgate, repository};
 
 fn artifact() -> Value {
     serde_json::from_str(&std::fs::read_to_string(repository("examples/vault/out/Vault.sol/Vault.json")).unwrap())
@@ -92,17 +92,4 @@ fn a_jump_that_cannot_be_followed_fails_whichever_rule_is_chosen() {
     let outcome =
         Outcome::of(evmgate(&repository("")).args(["-", "--format", "json", "--rule", "reentrancy"]), jump_to_calldata);
     assert_eq!(outcome.exits(1).json()["findings"][0]["rule"], "analysis-incomplete");
-}
-
-#[test]
-fn damaged_code_crashes_no_detector() {
-    let (folder, code) = (Project::empty(), alloy_primitives::hex::decode(example_code("deployedBytecode")).unwrap());
-    for seed in 0..1500u32 {
-        let (mut damaged, noise) = (code.clone(), alloy_primitives::keccak256(seed.to_be_bytes()));
-        for choice in noise.chunks(3).take(1 + seed as usize % 6) {
-            damaged[1 + usize::from(u16::from_be_bytes([choice[0], choice[1]])) % (code.len() - 1)] = choice[2];
-        }
-        folder.write(&format!("{seed}.hex"), alloy_primitives::hex::encode(damaged));
-    }
-    assert_eq!(run(&folder.root, &["--format", "json", "--fail-on", "never"]).exits(0).checked().len(), 1500);
 }

@@ -1,9 +1,11 @@
 //! Tests through the binary, with the real forge, solc, Hardhat and Vyper. `scripts/test` installs those.
 
+mod cache;
 mod chain;
 mod clones;
 mod execution;
 mod foundry;
+mod fuzz;
 mod gate;
 mod hardhat;
 mod inputs;
@@ -13,4 +15,5 @@ mod project;
 mod reports;
 mod rules;
 mod runtimes;
+mod surroundings;
 mod tools;

@@ -66,6 +66,16 @@ impl Project {
         project
     }
 
+    /// A copy of the bundled example, which is built already.
+    pub fn example() -> Self {
+        let (project, example) = (Self::empty(), tools::repository("examples/vault"));
+        for entry in walkdir::WalkDir::new(&example).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+            let inside = entry.path().strip_prefix(&example).unwrap().to_str().unwrap();
+            project.write(inside, std::fs::read(entry.path()).unwrap());
+        }
+        project
+    }
+
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
         let path = self.root.join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -38,6 +38,7 @@ pub fn command(program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).env("PATH", path.unwrap()).env("CI", "true").env("HARDHAT_DISABLE_TELEMETRY", "true");
     command.env("GIT_CONFIG_GLOBAL", repository("tests/fixtures/gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
+    command.env("EVMGATE_CACHE", env!("CARGO_TARGET_TMPDIR"));
     for name in ["FOUNDRY_PROFILE", "CLICOLOR_FORCE", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GITHUB_BASE_REF"] {
         command.env_remove(name);
     }

@@ -17,9 +17,7 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
                     payable().flat_map(Function::all_values).find(|&it| !it.block().reverts() && spends_all(it));
                 let finding = RULE.at(site, "each of these calls sees the whole `msg.value` again");
                 spent.into_iter().for_each(|it| host.report(&finding.clone().because(it, "it is counted here")));
-            } else if spends_all(site) && !(site.op() == op::JUMPI && is_also_totalled(function, site))
-                || sums_all(site)
-            {
+            } else if spends_all(site) && !(only_mentions(site) && is_also_totalled(function, site)) || sums_all(site) {
                 host.report(&RULE.at(site, "each pass of this loop counts the whole `msg.value`"));
                 break;
             }
@@ -65,6 +63,11 @@ fn spends_all(value: Value) -> bool {
         }
         _ => false,
     }
+}
+
+/// A check of the amount, or a call that is told of it and not sent it.
+fn only_mentions(site: Value) -> bool {
+    site.op() == op::JUMPI || site.as_call().is_some_and(|call| !call.sends_ether())
 }
 
 fn sums_all(value: Value) -> bool {

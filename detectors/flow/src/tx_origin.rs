@@ -12,8 +12,7 @@ fn is_origin(value: Value) -> bool {
 pub fn check(contract: &Contract, host: &Host) {
     for function in contract.entry_points().filter(|function| !function.is(abi::FUNCTION_VIEW)) {
         let Some(first) = function.all_values().find(|value| value.op() == op::ORIGIN) else { continue };
-        let is_direct =
-            |test: Value| test.operands().any(is_origin) && test.operands().any(|it| it.uncast().op() == op::CALLER);
+        let is_direct = |test: Value| test.operands().any(is_origin) && test.operands().any(Value::is_caller);
         let run = |is_subject: fn(Value) -> bool| {
             Run::new(function, &StorageState::default(), &Nobody(is_subject)).succeeding()
         };

@@ -130,15 +130,17 @@ fn plants(write: Access, stored: Value, reach: u16) -> bool {
     stored.comes_from(chosen) && !(may_be_vetted && Stranger::is_vetted(stored, write.value()))
 }
 
-/// A deployed contract whose writes store something other than zero, where they do not say what.
+/// A contract whose writes store something other than zero, where they do not say what.
 struct Deployed<'a> {
     /// The fields that the function tests before it writes.
     latches: &'a [Access<'a>],
+    /// Its size, which is zero while a proxy's constructor runs the function.
+    code: Known,
 }
 
 impl Assumptions for Deployed<'_> {
     fn assume(&self, value: Value) -> Option<Known> {
-        (value.op() == op::EXTCODESIZE && value.operand(0).uncast().op() == op::ADDRESS).then_some(Known::NON_ZERO)
+        (value.op() == op::EXTCODESIZE && value.operand(0).uncast().op() == op::ADDRESS).then_some(self.code)
     }
 
     fn stored(&self, write: Access, known: Known) -> Known {
@@ -171,8 +173,12 @@ fn is_initializer(contract: &Contract, function: &Function) -> bool {
         return false;
     }
     let fresh = StorageState::of(latches.iter().map(|latch| (latch.variable_id(), Known::ZERO)));
-    let deployed = Deployed { latches: &latches };
-    let Some(after) = Run::new(function, &fresh, &deployed).storage_after() else { return false };
+    let deployed = Deployed { latches: &latches, code: Known::NON_ZERO };
+    let first_run = |code| Run::new(function, &fresh, &Deployed { code, ..deployed }).storage_after();
+    let is_sized = || function.all_values().any(|value| deployed.assume(value).is_some());
+    let Some(after) = first_run(Known::NON_ZERO).or_else(|| is_sized().then(|| first_run(Known::ZERO))?) else {
+        return false;
+    };
     let is_rearmed = |write: Access| {
         write.variable().writes.iter().map(|place| contract.access(place)).any(|other| {
             let elsewhere = other.value().function();

@@ -200,7 +200,8 @@ impl Assumptions for Nobody {
         self.0(left)
             && !right.is_zero()
             && !right.is_argument()
-            && !matches!(right.uncast().op(), op::CALLER | op::ORIGIN)
+            && !right.is_caller()
+            && right.uncast().op() != op::ORIGIN
     }
 
     fn assume(&self, value: Value) -> Option<Known> {

@@ -73,7 +73,9 @@ impl Config {
             normalize(&root.join(list(key).and_then(|mut list| list.pop()).as_deref().unwrap_or(found)))
         };
         let artifacts = folder("out", "out", "artifacts");
-        let libraries = list("libs").unwrap_or_default().into_iter().chain(["lib", "node_modules"].map(str::to_owned));
+        let soldeer = root.join("soldeer.lock").exists().then_some("dependencies");
+        let usual = ["lib", "node_modules"].into_iter().chain(soldeer).map(str::to_owned);
+        let libraries = list("libs").unwrap_or_default().into_iter().chain(usual);
         let layout = Layout {
             root: root.to_owned(),
             sources: vec![folder("src", "src", "contracts")],

@@ -93,21 +93,27 @@ fn is_argument(load: Value) -> bool {
 
 /// Whether the value is a length, an offset or an index, which gas keeps small.
 pub fn is_size(value: Value, uses: &Uses, depth: u32) -> bool {
+    let is_test = |it: Value| it.op() != op::SUB || it.block().condition().is_some_and(|own| own.unnegated().0 == it);
     uses.users(value).any(|user| match user.op() {
         op::CALLDATALOAD | op::CALLDATACOPY | op::MCOPY => true,
         op::MLOAD | op::MSTORE => user.operand(0) == value,
-        op::LT | op::GT | op::EQ => {
-            let counts = |side: Value| side.op() == op::PHI && side.block().is_loop_header() && is_count(side);
-            user.operands().any(|side| side != value && counts(side.uncast()))
+        op::LT | op::GT | op::EQ | op::SUB
+            if is_test(user) && user.operands().any(|side| side != value && is_count(side.uncast())) =>
+        {
+            true
         }
         op::ADD | op::SUB | op::MUL | op::SHL | op::AND | op::PHI => depth > 0 && is_size(user, uses, depth - 1),
         _ => false,
     })
 }
 
-fn is_count(phi: Value) -> bool {
-    phi.operands().any(Value::is_constant)
-        && phi.operands().any(|next| next.uncast().with_constant().is_some_and(|(_, step)| step == U256::ONE))
+/// A loop's counter, before or after its step.
+fn is_count(value: Value) -> bool {
+    let stepped = |next: Value<'_>| {
+        next.uncast().with_constant().filter(|(_, step)| *step == U256::ONE).map(|it| it.0.uncast().id())
+    };
+    let phi = stepped(value).map_or(value, |id| value.function().value(id));
+    phi.op() == op::PHI && phi.block().is_loop_header() && phi.operands().any(|next| stepped(next) == Some(phi.id()))
 }
 
 /// Whether anyone can store an argument here that the code has neither limited nor been paid for.
