@@ -9,7 +9,7 @@ use evmgate_project::{Contract, Discovery, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{EntryPoint, Finding, Level, Rule, Step, Vote};
-use crate::host::{At, Plugin, Reported, Surroundings};
+use crate::host::{Answer, At, Plugin, Reported, Surroundings};
 use crate::places::Locator;
 use crate::{inputs, threads};
 
@@ -67,12 +67,20 @@ pub fn check(contract: &Contract, discovery: &Discovery, plugins: &[&Plugin], re
     lifted.view(|view| {
         findings.extend(view.entry_points().filter(|_| report_gaps).filter_map(|function| resolver.gap(function)));
         let reports = threads::map_on_idle(plugins.len(), |index| plugins[index].check(view, &(&resolver, view)));
-        for (plugin, (reported, failure)) in plugins.iter().zip(reports) {
+        for (plugin, Answer { reported, gave_up, failure }) in plugins.iter().zip(reports) {
             let name = &plugin.description.name;
             let resolved: Option<Vec<_>> = reported.into_iter().map(|it| resolver.resolve(view, it, name)).collect();
             let failure =
                 failure.or(resolved.is_none().then(|| "it reported a place that the code does not have".to_owned()));
             findings.extend(resolved.into_iter().flatten());
+            if gave_up {
+                let message =
+                    format!("{subject} was not analysed in full: it is too much work for the detector `{name}`");
+                findings.push(Finding {
+                    subject: name.clone(),
+                    ..resolver.finding(INCOMPLETE.to_owned(), Level::Error, message, None)
+                });
+            }
             if let Some(reason) = failure {
                 fail(
                     format!("the detector `{name}` failed on {subject}: {reason}"),

@@ -30,9 +30,9 @@ pub struct Sighting {
 }
 
 #[derive(Default)]
-pub struct Detection {
-    pub sightings: Vec<Sighting>,
-    pub problems: Vec<Problem>,
+struct Detection {
+    sightings: Vec<Sighting>,
+    problems: Vec<Problem>,
 }
 
 /// The detectors of one command.
@@ -59,7 +59,8 @@ impl Detection {
 }
 
 impl Detectors<'_> {
-    pub fn detect(&self, discovery: &mut Discovery, policies: &Policies) -> Result<Detection> {
+    /// What goes wrong joins the problems of `discovery`.
+    pub fn detect(&self, discovery: &mut Discovery, policies: &Policies) -> Result<Vec<Sighting>> {
         let mut detection = Detection { problems: self.roster.problems.clone(), ..Detection::default() };
         // Projects may each have their own files for the detectors.
         let (mut pending, mut done) = (std::mem::take(&mut discovery.contracts), Vec::new());
@@ -72,9 +73,9 @@ impl Detectors<'_> {
             done.append(&mut discovery.contracts);
         }
         discovery.contracts = done;
-        self.cache.iter().for_each(Outcomes::save);
+        discovery.append(Discovery { problems: detection.problems, ..Discovery::default() });
         detection.sightings.retain(|sighting| self.args.chooses(&sighting.finding.rule));
-        Ok(detection)
+        Ok(detection.sightings)
     }
 
     /// Never cached: a library may read anything.

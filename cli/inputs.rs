@@ -20,20 +20,21 @@ use crate::policy::{Policies, Tree, named_on_disk};
 pub fn discover(inputs: &[PathBuf], args: &InputArgs, paths: &Paths) -> Result<Discovery> {
     let found = locate(inputs, &paths.current);
     let policies = Policies::load(&found, Tree::Disk, &named_on_disk(args.config.as_deref(), paths), &None, paths)?;
-    Ok(load_from_disk(&found, &policies, !args.no_build, paths))
+    let mut discovery = load_projects(&found, from_disk(&policies, !args.no_build, paths));
+    discovery.append(load_loose(&found.loose, false));
+    Ok(discovery)
 }
 
-pub fn load_from_disk(found: &Found, policies: &Policies, may_build: bool, paths: &Paths) -> Discovery {
-    load(found, |request| {
+pub fn from_disk(policies: &Policies, may_build: bool, paths: &Paths) -> impl FnMut(&Request) -> Discovery {
+    move |request| {
         let place = may_build.then(|| paths.for_reader(&request.root));
         load_one(request, &policies.of(&request.root).settings.selection, place.as_deref())
-    })
+    }
 }
 
-pub fn load(found: &Found, project: impl FnMut(&Request) -> Discovery) -> Discovery {
+pub fn load_projects(found: &Found, project: impl FnMut(&Request) -> Discovery) -> Discovery {
     let mut discovery = Discovery { problems: found.problems.clone(), ..Discovery::default() };
     found.projects.iter().map(project).for_each(|project| discovery.append(project));
-    discovery.append(load_loose(&found.loose));
     discovery
 }
 

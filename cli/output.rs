@@ -24,12 +24,25 @@ pub fn defuse(text: &str) -> String {
 
 /// JSON that spells `##[` and hazardous characters with escapes, so that it means the same and nothing obeys it.
 pub fn json(value: &impl serde::Serialize, pretty: bool) -> Result<String> {
-    let text = if pretty { serde_json::to_string_pretty(value)? } else { serde_json::to_string(value)? };
-    let mut safe = String::with_capacity(text.len() + 1);
-    for c in text.replace("##[", "#\\u0023[").chars() {
-        if c != '\n' && is_hazard(c) { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }
+    let text = if pretty { serde_json::to_string_pretty(value)? } else { serde_json::to_string(value)? } + "\n";
+    let needs_escape = |c: char| c != '\n' && is_hazard(c);
+    if !text.contains("##[") && !text.contains(needs_escape) {
+        return Ok(text);
     }
-    Ok(safe + "\n")
+    let mut safe = String::new();
+    for c in text.replace("##[", "#\\u0023[").chars() {
+        if needs_escape(c) { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }
+    }
+    Ok(safe)
+}
+
+/// A list whose items are made as they are written, so that a long one is never held whole.
+pub struct Lazy<Items>(pub Items);
+
+impl<Items: Iterator<Item: serde::Serialize> + Clone> serde::Serialize for Lazy<Items> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }
 
 /// Writes a result to standard output, or replaces a file with it in one step. Colour reaches only a terminal.
@@ -43,7 +56,8 @@ pub fn write(text: &str, file: Option<&Path>) -> Result<()> {
             _ => Ok(()),
         };
     };
-    replace_file(file, anstream::adapter::strip_str(text).to_string().as_bytes())
+    let plain = text.contains('\u{1b}').then(|| anstream::adapter::strip_str(text).to_string());
+    replace_file(file, plain.as_deref().unwrap_or(text).as_bytes())
         .with_context(|| format!("{}: cannot write it", file.display()))
 }
 

@@ -7,7 +7,6 @@ use anyhow::Result;
 use evmgate_project::Problem;
 
 use super::Scope;
-use super::examination::Examination;
 use super::ignores::Ignores;
 use super::judge::Comparison;
 use super::matching::Today;
@@ -33,7 +32,7 @@ pub struct Update {
 /// Adds today's findings; or with `prune`, adds nothing and drops what is fixed.
 pub fn accept(args: &ScopeArgs, paths: &Paths, prune: bool, reason: &str) -> Result<Update> {
     let scope = Scope::on_disk(args, paths)?;
-    let examination = Examination::of(scope.load_from_disk(), &scope)?;
+    let examination = scope.examine_disk()?;
     if !examination.is_complete() {
         return Ok(Update { problems: examination.discovery.problems, ..Update::default() });
     }

@@ -89,9 +89,10 @@ pub fn check_since(args: &CheckArgs, paths: &Paths, name: &str) -> Result<Verdic
     let now = work_tree.for_building(&repository, &workshop.roots())?;
     // The base goes first, so that the copy is left as the next run needs it.
     let compiled = Compiled::of(&mut workshop, &snapshots[0], &now)?;
-    let discovery = inputs::load(&scope.found, |request| workshop.current(request, true, &now, "the work tree"));
+    let discovery =
+        inputs::load_projects(&scope.found, |request| workshop.current(request, true, &now, "the work tree"));
     workshop.close()?;
-    let mut examination = Examination::of(discovery, &scope)?;
+    let mut examination = Examination::with_loose(discovery, &scope)?;
     let version = Version::of(compiled, &now, &examination, &scope, true)?;
 
     let edits = policy_edits(base, &work_tree);

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use evmgate_project::{Discovery, Request, is_source_file};
+use evmgate_project::{Discovery, Request, is_source_file, load_loose};
 
 use super::record::{Record, Sources};
 use super::{Scope, Verdict};
 use crate::analysis::INCOMPLETE;
-use crate::detect::{Detection, Sighting};
+use crate::cache::Outcomes;
+use crate::detect::Sighting;
 use crate::finding::{self, Finding, Level, Rule};
 use crate::host::catalogue;
+
+const BATCH: usize = 4096;
 
 pub struct Examination {
     pub discovery: Discovery,
@@ -25,8 +28,34 @@ pub struct Examination {
 
 impl Examination {
     pub fn of(mut discovery: Discovery, scope: &Scope) -> Result<Self> {
-        let Detection { sightings, problems } = scope.detectors.detect(&mut discovery, &scope.policies)?;
-        discovery.append(Discovery { problems, ..Discovery::default() });
+        let sightings = scope.detectors.detect(&mut discovery, &scope.policies)?;
+        Ok(Self::identify(discovery, sightings, scope))
+    }
+
+    /// Also examines the scope's files outside projects. There can be gigabytes of those, so their code is loaded,
+    /// checked and dropped in batches.
+    pub fn with_loose(mut discovery: Discovery, scope: &Scope) -> Result<Self> {
+        let mut sightings = scope.detectors.detect(&mut discovery, &scope.policies)?;
+        let mut follows_code = false;
+        for files in scope.found.loose.chunks(BATCH) {
+            let mut batch = load_loose(files, follows_code);
+            follows_code |= !batch.contracts.is_empty();
+            for mut sighting in scope.detectors.detect(&mut batch, &scope.policies)? {
+                sighting
+                    .finding
+                    .files()
+                    .chain(&mut sighting.contract_file)
+                    .for_each(|file| *file += discovery.files.len());
+                sightings.push(sighting);
+            }
+            batch.contracts.iter_mut().for_each(|it| (it.runtime, it.creation, it.signatures) = Default::default());
+            discovery.append(batch);
+        }
+        Ok(Self::identify(discovery, sightings, scope))
+    }
+
+    fn identify(discovery: Discovery, sightings: Vec<Sighting>, scope: &Scope) -> Self {
+        scope.detectors.cache.iter().for_each(Outcomes::save);
         let files = &discovery.files;
         let merged = finding::merge(sightings.iter().map(|it| it.finding.clone()).collect(), files);
 
@@ -48,7 +77,7 @@ impl Examination {
             .into_iter()
             .filter(|rule| scope.args.chooses(&rule.id))
             .collect();
-        Ok(Self { discovery, rules, records, sightings, findings })
+        Self { discovery, rules, records, sightings, findings }
     }
 
     pub fn finish(self, verdict: Verdict) -> Verdict {

@@ -23,7 +23,7 @@ mod workshop;
 use std::path::Path;
 
 use anyhow::Result;
-use evmgate_project::{Discovery, Found, Problem, locate};
+use evmgate_project::{Found, Problem, locate};
 
 pub use self::accept::accept;
 use self::baseline::Baseline;
@@ -92,8 +92,9 @@ impl<'a> Scope<'a> {
             || self.args.paths.iter().any(|it| path.starts_with(self.paths.absolute(it)))
     }
 
-    fn load_from_disk(&self) -> Discovery {
-        inputs::load_from_disk(&self.found, &self.policies, !self.args.input.no_build, self.paths)
+    fn examine_disk(&self) -> Result<Examination> {
+        let from_disk = inputs::from_disk(&self.policies, !self.args.input.no_build, self.paths);
+        Examination::with_loose(inputs::load_projects(&self.found, from_disk), self)
     }
 }
 
@@ -104,7 +105,7 @@ pub fn check(args: &CheckArgs, paths: &Paths) -> Result<Verdict> {
         let help = "check the path, or create it with `evmgate baseline --baseline FILE`";
         return Err(Problem::new(&absent.path, "there is no such baseline", help).into());
     }
-    let examination = Examination::of(scope.load_from_disk(), &scope)?;
+    let examination = scope.examine_disk()?;
     let verdict = judge::judge(args, &scope, &examination, &Today::new(Tree::Disk), None);
     Ok(examination.finish(verdict))
 }

@@ -101,7 +101,7 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let is_on_disk = !is_commit
         || !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
     let mut workshop = Workshop::new(&repository, &scope);
-    let mut discovery = inputs::load(&scope.found, |request| {
+    let mut discovery = inputs::load_projects(&scope.found, |request| {
         let mut found =
             workshop.current(request, is_on_disk, &staged, if is_commit { "what is staged" } else { "the work tree" });
         // What is staged now is the next commit's `HEAD`.

@@ -94,7 +94,7 @@ impl<'a> Workshop<'a> {
     /// Artifacts and hex files that belong to no project.
     pub fn loose(&mut self, files: &[PathBuf], snapshot: &Snapshot) -> Result<Discovery> {
         let mirror = self.holding(snapshot)?;
-        let mut found = load_loose(&files.iter().map(|file| (mirror.path(file), false)).collect::<Vec<_>>());
+        let mut found = load_loose(&files.iter().map(|file| (mirror.path(file), false)).collect::<Vec<_>>(), false);
         found.relocate(&mirror.root, &mirror.original);
         Ok(Discovery { problems: Vec::new(), ..found })
     }

@@ -9,6 +9,6 @@ mod services;
 pub mod worker;
 
 pub use onnx_runtime::LIBRARY_VARIABLE as RUNTIME_VARIABLE;
-pub use plugin::{Brief, Data, Description, Plugin};
+pub use plugin::{Answer, Brief, Data, Description, Plugin};
 pub use roster::{Roster, catalogue};
 pub use services::{At, Reported, Surroundings};

@@ -42,6 +42,13 @@ pub struct Plugin {
     pub brief: Brief,
 }
 
+/// What came of one `check`.
+pub struct Answer {
+    pub reported: Vec<Reported>,
+    pub gave_up: bool,
+    pub failure: Option<String>,
+}
+
 fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
@@ -149,14 +156,14 @@ impl Plugin {
         self.models.replacements()
     }
 
-    /// What the plugin reported, and why it failed if it did.
-    pub fn check(&self, contract: &Contract, surroundings: &dyn Surroundings) -> (Vec<Reported>, Option<String>) {
+    pub fn check(&self, contract: &Contract, surroundings: &dyn Surroundings) -> Answer {
         let mut services = Services::new(self);
         (services.surroundings, services.occasion.serial) = (Some(surroundings), surroundings.serial());
         // SAFETY: the table's context is `services`, which outlives the call.
         let status = unsafe { (self.check)(&services.table(), contract) };
-        let silent = || (status != abi::STATUS_OK).then(|| format!("it returned status {status}"));
-        (services.reported, services.failure.or_else(silent))
+        let gave_up = status == abi::STATUS_GAVE_UP;
+        let silent = || (status != abi::STATUS_OK && !gave_up).then(|| format!("it returned status {status}"));
+        Answer { reported: services.reported, gave_up, failure: services.failure.or_else(silent) }
     }
 
     /// Lends the host's services to code that is linked in.

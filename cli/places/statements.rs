@@ -40,7 +40,10 @@ fn pieces(text: &str, offset: usize) -> impl Iterator<Item = Piece<'_>> {
 pub fn next_assignment(text: &str, anchor: Place) -> Option<Place> {
     let assigns = |piece: &Piece| {
         let (first, rest) = piece.words();
-        let is_named = rest.trim_start().starts_with(|c: char| c.is_alphabetic() || "_$(".contains(c));
+        // As in `layout().owner = next`.
+        let is_through_helper = rest.strip_prefix("()").is_some_and(|member| member.starts_with(['.', '[']));
+        let is_named =
+            rest.trim_start().starts_with(|c: char| c.is_alphabetic() || "_$(".contains(c)) && !is_through_helper;
         let changes = ["=", "++", "--", ".push(", ".pop("].iter().any(|mark| piece.code.contains(mark));
         piece.last == ';' && (first == "delete" || changes && !is_named && !first.is_empty())
     };

@@ -1,27 +1,34 @@
 //! The JSON report.
 
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Report;
 use crate::finding::{Finding, Place};
 use crate::gate::Accepted;
-use crate::output;
+use crate::output::{self, Lazy};
 
 /// Changes only when a key is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<Findings, Accepted> {
+    findings: Findings,
+    accepted: Accepted,
+    #[serde(flatten)]
+    rest: Value,
+}
 
 pub fn json(report: &Report) -> Result<String> {
     let (discovery, path) = (report.discovery, |path| report.paths.for_report(path));
     let changes = report.changes;
     let accepted =
         |it: &Accepted| json!({"by": it.by.name(), "reason": it.reason, "finding": finding(report, &it.finding)});
-    let document = json!({
+    let rest = json!({
         "version": FORMAT_VERSION,
         "complete": discovery.problems.is_empty(),
-        "findings": report.findings.iter().map(|it| finding(report, it)).collect::<Value>(),
         "base": changes.base,
-        "accepted": changes.accepted.iter().map(accepted).collect::<Value>(),
         "fixed": changes.fixed.iter().map(|it| json!({"rule": it.rule, "path": path(&it.path), "contract": it.contract, "function": it.function})).collect::<Value>(),
         "notices": report.notices().iter().map(|it| json!({"kind": it.kind, "path": report.paths.for_report(&it.path), "line": (it.line > 0).then_some(it.line), "message": it.message})).collect::<Value>(),
         "problems": discovery.problems.iter().map(|it| json!({"path": path(&it.path), "cause": it.cause, "help": it.help})).collect::<Value>(),
@@ -29,7 +36,8 @@ pub fn json(report: &Report) -> Result<String> {
         "skipped": discovery.skipped.iter().map(|it| json!({"path": path(&it.path), "contract": it.name, "reason": it.reason})).collect::<Value>(),
         "unreached": discovery.unreached.iter().map(|file| path(file)).collect::<Value>(),
     });
-    output::json(&document, true)
+    let findings = Lazy(report.findings.iter().map(|it| finding(report, it)));
+    output::json(&Document { findings, accepted: Lazy(changes.accepted.iter().map(accepted)), rest }, true)
 }
 
 fn finding(report: &Report, finding: &Finding) -> Value {

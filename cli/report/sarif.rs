@@ -4,16 +4,17 @@ use std::path::Path;
 
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::json;
 use serde_sarif::sarif::{
     self, Address, ArtifactLocation, CodeFlow, Invocation, Location, LogicalLocation, Message,
     MultiformatMessageString, Notification, PhysicalLocation, PropertyBag, Region, ReportingConfiguration,
-    ReportingDescriptor, ResultLevel, Run, Sarif, ThreadFlow, ThreadFlowLocation, ToolComponent,
+    ReportingDescriptor, ResultLevel, Run, ThreadFlow, ThreadFlowLocation, ToolComponent,
 };
 
 use super::Report;
 use crate::finding::{Finding, Level, Place, Rule};
-use crate::output;
+use crate::output::{self, Lazy};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_URI: &AsciiSet =
@@ -21,6 +22,21 @@ const ESCAPED_IN_URI: &AsciiSet =
 /// GitHub's limits.
 const LONGEST_DESCRIPTION: usize = 1000;
 const MOST_STEPS: usize = 100;
+
+#[derive(Serialize)]
+struct Log<Results> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [WithResults<Results>; 1],
+}
+
+#[derive(Serialize)]
+struct WithResults<Results> {
+    #[serde(flatten)]
+    run: Run,
+    results: Results,
+}
 
 pub fn sarif(report: &Report) -> Result<String> {
     let problems = &report.discovery.problems;
@@ -49,12 +65,9 @@ pub fn sarif(report: &Report) -> Result<String> {
         .version(env!("CARGO_PKG_VERSION"))
         .semantic_version(env!("CARGO_PKG_VERSION"))
         .rules(report.rules.iter().map(descriptor).collect::<Vec<_>>());
-    let run = Run::builder()
-        .tool(driver.build())
-        .column_kind("unicodeCodePoints")
-        .invocations([invocation.build()])
-        .results(report.findings.iter().map(|finding| result(report, finding)).collect::<Vec<_>>());
-    output::json(&Sarif::builder().schema(SCHEMA).version("2.1.0").runs([run.build()]).build(), true)
+    let run = Run::builder().tool(driver.build()).column_kind("unicodeCodePoints").invocations([invocation.build()]);
+    let results = Lazy(report.findings.iter().map(|finding| result(report, finding)));
+    output::json(&Log { schema: SCHEMA, version: "2.1.0", runs: [WithResults { run: run.build(), results }] }, true)
 }
 
 fn descriptor(rule: &Rule) -> ReportingDescriptor {

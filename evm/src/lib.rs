@@ -10,7 +10,7 @@ mod lifted;
 mod ssa;
 mod words;
 
-use evmgate_plugin_api::{abi, op};
+use evmgate_plugin_api::{abi, bounded, op};
 
 use crate::code::Code;
 pub use crate::code::{Bytecode, instruction_offsets};
@@ -70,7 +70,13 @@ pub fn lift(input: &Input) -> Lifted {
         variables: Vec::new(),
         immutables,
     };
-    facts::complete(&mut lifted);
+    if bounded(|| facts::complete(&mut lifted)).is_none() {
+        for function in &mut lifted.functions {
+            let (kind, selector, name) = (function.kind, function.selector, std::mem::take(&mut function.name));
+            *function = LiftedFunction { kind, selector, name, ..ssa::unknown_function(&mut lifted.words) };
+        }
+        (lifted.variables, lifted.immutables) = Default::default();
+    }
     lifted
 }
 

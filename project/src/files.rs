@@ -40,6 +40,14 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
+/// solc ends a line at a lone carriage return too. A line feed in its place keeps every offset.
+fn without_lone_returns(text: &str) -> String {
+    let mut text = text.to_owned();
+    let lone = memchr::memchr_iter(b'\r', text.as_bytes()).filter(|&at| text.as_bytes().get(at + 1) != Some(&b'\n'));
+    lone.collect::<Vec<_>>().into_iter().for_each(|at| text.replace_range(at..=at, "\n"));
+    text
+}
+
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -79,7 +87,7 @@ impl Files {
         };
         versions.iter().copied().find(|&index| is_same(&list[index])).unwrap_or_else(|| {
             versions.push(list.len());
-            list.push(SourceFile { path: path.to_owned(), text: text.to_owned(), is_owned, is_in_scope });
+            list.push(SourceFile { path: path.to_owned(), text: without_lone_returns(text), is_owned, is_in_scope });
             list.len() - 1
         })
     }

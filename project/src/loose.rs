@@ -48,10 +48,11 @@ pub fn may_hold_code(path: &Path) -> bool {
     has_extension(path, &HEX_EXTENSIONS) || has_extension(path, &["json"]) && read_text(path).map_or(true, is_artifact)
 }
 
-pub fn load_loose(inputs: &[LooseFile]) -> Discovery {
+/// `follows_code` says whether files that were loaded earlier have held some.
+pub fn load_loose(inputs: &[LooseFile], follows_code: bool) -> Discovery {
     let (files, mut discovery) = (Files::default(), Discovery::default());
     let loaded: Vec<_> = inputs.par_iter().map(|(path, _)| load_file(path, &files)).collect();
-    let any_has_code = loaded.iter().any(|contract| matches!(contract, Ok(Some(_))));
+    let any_has_code = follows_code || loaded.iter().any(|contract| matches!(contract, Ok(Some(_))));
     for ((path, is_named), contract) in inputs.iter().zip(loaded) {
         match contract {
             Ok(Some(contract)) => discovery.contracts.push(contract),

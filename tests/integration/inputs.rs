@@ -93,3 +93,27 @@ fn a_jump_that_cannot_be_followed_fails_whichever_rule_is_chosen() {
         Outcome::of(evmgate(&repository("")).args(["-", "--format", "json", "--rule", "reentrancy"]), jump_to_calldata);
     assert_eq!(outcome.exits(1).json()["findings"][0]["rule"], "analysis-incomplete");
 }
+
+#[test]
+fn findings_keep_their_files_in_a_folder_of_thousands() {
+    let folder = Project::empty();
+    (0..4200).for_each(|number| _ = folder.write(&format!("{number:04}.hex"), "5f5ffd"));
+    folder.write("0007.hex", example_code("deployedBytecode")).write("4150.hex", example_code("deployedBytecode"));
+    assert_eq!(folder.write("4199.hex", "").check(&[]).exits(1).places(), ["0007.hex:1:1", "4150.hex:1:1"]);
+}
+
+/// Each of `depth` functions calls the next one twice, and the last runs `leaf`.
+fn doubling(depth: usize, leaf: &str) -> String {
+    let level = |at: usize| format!("5b61{0:04x}61{2:04x}565b61{1:04x}61{2:04x}565b56", at + 8, at + 16, at + 18);
+    format!("610007610009565b00{}5b{leaf}56", (0..depth).map(|index| level(9 + 18 * index)).collect::<String>())
+}
+
+#[test]
+fn code_that_is_built_to_be_slow_is_never_reported_clean() {
+    // Reads a slot of the caller's choice, calls the caller, and writes the slot back.
+    let leaf = "5a35545f5f5f5f5f335af1505a3555";
+    for depth in [13, 30] {
+        let outcome = Outcome::of(evmgate(&repository("")).args(["-", "--format", "json"]), &doubling(depth, leaf));
+        outcome.exits(1).prints("analysis-incomplete");
+    }
+}

@@ -1,11 +1,11 @@
-//! Links, pipes and disks that misbehave.
+//! Links, pipes, disks and line ends that misbehave.
 
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
 use crate::inputs::example_code;
-use crate::project::Project;
-use crate::tools::evmgate;
+use crate::project::{Project, vault};
+use crate::tools::{Mode, Outcome, command, evmgate};
 
 #[test]
 fn links_in_a_circle_change_nothing_and_a_dead_one_is_not_passed_over() {
@@ -42,9 +42,18 @@ fn a_report_that_cannot_be_written_is_exit_2_and_the_old_file_stays() {
     // With no room for any file, each write fails as on a full disk.
     project.write("report.sarif", "earlier");
     let script = r#"trap '' XFSZ; ulimit -f 0; exec "$0" --no-build --format sarif --output report.sarif"#;
-    let mut shell = crate::tools::command("sh", &project.root);
+    let mut shell = command("sh", &project.root);
     shell.args(["-c", script, env!("CARGO_BIN_EXE_evmgate")]);
-    crate::tools::Outcome::of(&mut shell, "").exits(2).says("report.sarif: cannot write it");
+    Outcome::of(&mut shell, "").exits(2).says("report.sarif: cannot write it");
     assert_eq!(project.read("report.sarif"), "earlier");
     assert!(project.root.read_dir().unwrap().all(|it| !it.unwrap().file_name().to_string_lossy().starts_with(".tmp")));
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line_and_what_a_comment_covers() {
+    let project = Project::foundry(Mode::Plain, "");
+    let source =
+        vault("Vault", true).replace("    mapping", "    // evmgate-ignore reentrancy: elsewhere\n    mapping");
+    project.write("src/Vault.sol", source.replace('\n', "\r"));
+    assert_eq!(project.check(&[]).exits(1).places(), ["src/Vault.sol:10:23"]);
 }

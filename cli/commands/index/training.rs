@@ -50,7 +50,7 @@ struct Form {
 }
 
 fn load(path: &Path) -> Result<Discovery> {
-    let discovery = load_loose(&locate(&[path.to_owned()], &std::env::current_dir()?).loose);
+    let discovery = load_loose(&locate(&[path.to_owned()], &std::env::current_dir()?).loose, false);
     ensure!(!discovery.contracts.is_empty(), "{}: it holds no code", path.display());
     Ok(discovery)
 }

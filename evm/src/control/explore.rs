@@ -16,6 +16,8 @@ use crate::words::ZERO;
 
 /// When widening, a callee without effects stays a call if inlining it takes more nodes than this.
 const LARGEST_INLINED: usize = 48;
+/// Of all nodes together. Code whose stack grows in a loop would take hundreds of megabytes within its budget.
+const MOST_STACK_ITEMS: usize = 4_000_000;
 const USUAL_NODES: usize = 400;
 /// Nodes of one function's own, without its callees'.
 const LARGEST_SUMMARY: usize = 4000;
@@ -140,7 +142,8 @@ impl Explorer {
         loop {
             while let Some(node) = self.pending.pop() {
                 self.expand(shared, entry, node, &mut labels)?;
-                if self.summary.is_some() && self.nodes.len() > LARGEST_SUMMARY {
+                if self.summary.is_some() && self.nodes.len() > LARGEST_SUMMARY || self.stacks.len() > MOST_STACK_ITEMS
+                {
                     return None;
                 }
             }

@@ -71,3 +71,10 @@ impl<'a> Program<'a> {
         })
     }
 }
+
+/// Stands for a function that takes too much work.
+pub fn unknown_function(words: &mut Words) -> LiftedFunction {
+    let mut function = Builder::new(words, 0, false).give_up();
+    facts::add_control_facts(&mut function, words);
+    function
+}

@@ -20,6 +20,8 @@ pub const LEVEL_ERROR: u32 = 3;
 
 pub const STATUS_OK: i32 = 0;
 pub const STATUS_FAILED: i32 = 1;
+/// From `check`: the contract takes too much work. The host reports it as `analysis-incomplete`.
+pub const STATUS_GAVE_UP: i32 = 2;
 
 /// cbindgen:ignore
 pub const OCCASION: &str = "evmgate.occasion";
@@ -167,8 +169,8 @@ pub struct PluginTable {
     pub name: Text<'static>,
     pub version: Text<'static>,
     pub rules: Table<'static, RuleRecord<'static>>,
-    /// Judges one contract and returns a status; any but `STATUS_OK` makes the run incomplete. It is called from
-    /// several threads at once and must not unwind.
+    /// Judges one contract and returns a status; any but `STATUS_OK` and `STATUS_GAVE_UP` makes the run
+    /// incomplete. It is called from several threads at once and must not unwind.
     pub check: Option<unsafe extern "C" fn(host: &HostTable, contract: &Contract) -> i32>,
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Value;
+use super::work::spend;
 use crate::abi::{self, BlockRecord, Span};
 use crate::{Function, Id, NONE, op};
 
@@ -64,6 +65,7 @@ impl<'a> Block<'a> {
 
     #[inline]
     pub fn values(self) -> impl DoubleEndedIterator<Item = Value<'a>> + Clone {
+        spend(1 + self.record().values.len as usize);
         self.record().values.range().map(move |id| self.function.value(id as Id))
     }
 
@@ -121,7 +123,10 @@ impl<'a> Block<'a> {
     /// The other blocks that every path to this one goes through, nearest first.
     #[inline]
     pub fn dominators(self) -> impl Iterator<Item = Block<'a>> {
-        std::iter::successors(self.linked(self.record().dominator), |block| block.linked(block.record().dominator))
+        std::iter::successors(self.linked(self.record().dominator), |block| {
+            spend(1);
+            block.linked(block.record().dominator)
+        })
     }
 
     /// Whether every path to `other` goes through this block. A block dominates itself.
@@ -167,6 +172,7 @@ impl<'a> Block<'a> {
         neighbours: impl Fn(Block<'a>) -> Next,
         follow: impl Fn(Block, Block) -> bool,
     ) -> Vec<bool> {
+        spend(self.function.blocks.len());
         let (mut reached, mut pending) = (vec![false; self.function.blocks.len()], vec![self]);
         while let Some(block) = pending.pop() {
             for next in neighbours(block) {

@@ -1,6 +1,7 @@
 //! Storage accesses and calls.
 
 use super::Value;
+use super::work::spend;
 use crate::abi::AccessRecord;
 use crate::{Function, Id, NONE, U256, Variable, op};
 
@@ -74,6 +75,7 @@ impl<'a> Access<'a> {
     /// Whether the two touch the same bytes of one variable, under whatever keys.
     #[inline]
     pub fn overlaps_field(self, other: Access) -> bool {
+        spend(1);
         self.variable_id() == other.variable_id() && self.bytes() & other.bytes() != 0
     }
 

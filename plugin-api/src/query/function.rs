@@ -1,5 +1,6 @@
 //! Contracts, functions and variables.
 
+use super::work::spend;
 use super::{Access, Block, Call, Value};
 use crate::abi::{self, Span, Use};
 use crate::{Contract, Function, Id, NONE, Variable};
@@ -12,6 +13,7 @@ impl<'a> Contract<'a> {
 
     #[inline]
     pub fn access(&self, place: &Use) -> Access<'a> {
+        spend(1);
         self.functions.at(place.function).access(place.access)
     }
 }
@@ -49,17 +51,20 @@ impl<'a> Function<'a> {
     /// Every operation, in block order.
     #[inline]
     pub fn all_values(&'a self) -> impl DoubleEndedIterator<Item = Value<'a>> + Clone {
+        spend(self.values.len());
         (0..self.values.len() as Id).map(|id| self.value(id))
     }
 
     #[inline]
     pub fn all_blocks(&'a self) -> impl DoubleEndedIterator<Item = Block<'a>> + Clone {
+        spend(self.blocks.len());
         (0..self.blocks.len() as Id).map(|id| self.block(id))
     }
 
     /// The reads and writes that matter: those that touch some bytes, on paths that can succeed.
     #[inline]
     pub fn live_accesses(&'a self) -> impl DoubleEndedIterator<Item = Access<'a>> + Clone {
+        spend(self.accesses.len());
         let all = (0..self.accesses.len() as Id).map(|id| self.access(id));
         all.filter(|access| access.bytes() != 0 && !access.value().block().reverts())
     }

@@ -9,6 +9,7 @@ mod known;
 mod run;
 mod stranger;
 mod value;
+mod work;
 
 pub use block::Block;
 pub use choice::Nobody;
@@ -18,3 +19,4 @@ pub use known::Known;
 pub use run::{Assumptions, Run, StorageState};
 pub use stranger::Stranger;
 pub use value::Value;
+pub use work::{bounded, spend};

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::work::spend;
 use super::{Access, Block, Call};
 use crate::abi::{self, CONSTANT, ValueRecord};
 use crate::{Function, Id, NONE, U256, op};
@@ -254,9 +255,15 @@ impl<'a> Value<'a> {
     }
 
     fn equals_within(self, other: Value, depth: u32) -> bool {
+        if self.id == other.id {
+            return true;
+        }
+        spend(4);
         let (left, right) = (self.uncast(), other.uncast());
         let is_read = matches!(left.op(), op::SLOAD | op::TLOAD);
-        if is_read && self.cast_shift() != other.cast_shift() {
+        if left.op() != right.op() && left.class() != right.class()
+            || is_read && self.cast_shift() != other.cast_shift()
+        {
             return false;
         }
         let repeatable =
@@ -295,6 +302,7 @@ impl<'a> Value<'a> {
             }
             next += 1;
         }
+        spend(4 * found.len());
         found
     }
 

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use super::{Details, Error, Finding};
 use crate::abi::{self, Table, Text};
-use crate::{Contract, NONE, Value};
+use crate::{Contract, NONE, Value, bounded};
 
 pub struct Source<'a> {
     pub statement: &'a str,
@@ -116,12 +116,13 @@ impl<'a> Host<'a> {
             unsafe { (*state.cast::<Visitor>())(contract) }
         }
         let (mut ask, mut answer) = (Some(ask), None);
-        let mut run =
-            |contract: &Contract| answer = ask.take().map(|ask| catch_unwind(AssertUnwindSafe(|| ask(contract))));
+        let mut run = |contract: &Contract| {
+            answer = ask.take().map(|ask| catch_unwind(AssertUnwindSafe(|| bounded(|| ask(contract)))))
+        };
         let mut visitor: Visitor = &mut run;
         // SAFETY: the table and its context belong together.
         unsafe { (self.0.visit)(self.0.context, index, visit, (&raw mut visitor).cast()) };
-        answer.map(|answer| answer.unwrap_or_else(|panic| resume_unwind(panic)))
+        answer.and_then(|answer| answer.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     /// Runs an ONNX model on the host's runtime, and returns its first output, which has `len` numbers.

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::host::{Host, Source, Tensor};
 use crate::abi::{self, Table, Text};
-use crate::{Contract, Value};
+use crate::{Contract, Value, bounded};
 
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
@@ -130,9 +130,10 @@ pub fn plugin_table<D: Detector>() -> abi::PluginTable {
 }
 
 unsafe extern "C" fn check<D: Detector>(host: &abi::HostTable, contract: &Contract) -> i32 {
-    let reason = match catch_unwind(AssertUnwindSafe(|| D::check(contract, &Host(host)))) {
-        Ok(Ok(())) => return abi::STATUS_OK,
-        Ok(Err(error)) => error.to_string(),
+    let reason = match catch_unwind(AssertUnwindSafe(|| bounded(|| D::check(contract, &Host(host))))) {
+        Ok(Some(Ok(()))) => return abi::STATUS_OK,
+        Ok(None) => return abi::STATUS_GAVE_UP,
+        Ok(Some(Err(error))) => error.to_string(),
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             format!("it panicked: {}", text.unwrap_or("no message"))

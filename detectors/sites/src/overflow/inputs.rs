@@ -34,7 +34,11 @@ impl Input {
         match (value.op(), value.as_access()) {
             (_, Some(read)) => {
                 // One stored number is mostly taken from another because the contract keeps them in order.
-                Self::stored(read, operation.kind != Kind::Subtract, contract)
+                let may_be_planted = operation.kind != Kind::Subtract;
+                let mut known = uses.stored_inputs.borrow_mut();
+                *known
+                    .entry((read.variable_id(), read.bytes(), may_be_planted))
+                    .or_insert_with(|| Self::stored(read, may_be_planted, contract))
             }
             (op::CALLDATALOAD | op::MLOAD, _) if is_argument(value) && !uses.is_vouched_at(value, operation.value) => {
                 let is_size = uses.alike(value).any(|twin| is_size(twin, uses, 5));

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use evmgate_plugin_api::payment::{pulls_in, token_transfer};
-use evmgate_plugin_api::{Block, Call, Id, NONE, U256, Value, abi, op};
+use evmgate_plugin_api::{Block, Call, Id, NONE, U256, Value, abi, op, spend};
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{Arithmetic, Kind};
@@ -67,6 +67,7 @@ impl<'a> Trial<'a, '_> {
         let function = self.plan.operation.value.function();
         let (mut block, mut from, mut progress) = (function.block(0), None::<Block>, Progress::default());
         for _ in 0..3 * function.blocks.len() {
+            spend(2 + progress.repeated.len() + progress.stored.len() / 8);
             if block.is_loop_header() && from.is_some_and(|from| from.id() >= block.id()) {
                 progress.repeated.push(block.id());
             }

@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
 
-use evmgate_plugin_api::{Block, Function, Id, Value, op};
+use evmgate_plugin_api::{Block, Function, Id, Value, op, spend};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::inputs::Input;
 
 /// Stands for a word of calldata, storage or the environment. Loads of one word have one cell.
 pub type Cell = u64;
@@ -19,6 +21,8 @@ pub struct Uses<'a> {
     by_cell: FxHashMap<Cell, Vec<Id>>,
     /// For each value, whether the walk under way has met it.
     seen: RefCell<Vec<bool>>,
+    /// By variable, bytes, and whether a caller's number counts.
+    pub stored_inputs: RefCell<FxHashMap<(Id, u32, bool), Input>>,
     /// By an argument's class.
     unvouched: RefCell<FxHashMap<Id, Option<Vec<bool>>>>,
 }
@@ -56,6 +60,7 @@ impl<'a> Uses<'a> {
             function,
             seen,
             unvouched: RefCell::default(),
+            stored_inputs: RefCell::default(),
             starts,
             users,
             cells: Vec::new(),
@@ -113,11 +118,17 @@ impl<'a> Uses<'a> {
 
     /// The inputs and stores with the same cell as this one, itself included.
     pub fn alike(&self, value: Value) -> impl Iterator<Item = Value<'a>> + use<'a, '_> {
-        self.by_cell.get(&self.cell(value)).into_iter().flatten().map(|&id| self.function.value(id))
+        self.by_cell
+            .get(&self.cell(value))
+            .into_iter()
+            .inspect(|all| spend(all.len()))
+            .flatten()
+            .map(|&id| self.function.value(id))
     }
 
     pub fn users(&self, value: Value) -> impl Iterator<Item = Value<'a>> + Clone + use<'a, '_> {
         let range = self.starts.get(value.index()..).map_or(0..0, |it| it[0] as usize..it[1] as usize);
+        spend(range.len());
         self.users[range].iter().map(|&id| self.function.value(id))
     }
 
@@ -159,6 +170,7 @@ impl<'a> Uses<'a> {
         let (mut pending, mut all) = (Vec::from_iter(seeds), Vec::new());
         let mut seen = self.seen.borrow_mut();
         while let Some(value) = pending.pop() {
+            spend(1);
             if !value.is_constant() && !std::mem::replace(&mut seen[value.index()], true) {
                 all.push(value);
                 expand(value, &mut pending);

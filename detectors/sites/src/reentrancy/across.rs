@@ -1,5 +1,7 @@
 //! The other functions that rely on a stale place.
 
+use std::cell::LazyCell;
+
 use evmgate_plugin_api::{Access, Value, abi};
 
 use super::holdings::has_paid;
@@ -12,27 +14,28 @@ use evmgate_plugin_api::payment::holding;
 
 /// `reads` are those of the place that the attacker can reach, grouped by function.
 pub fn look<'a>(late: &mut LateWrite<'a>, reads: Vec<Access<'a>>, timeline: &Timeline<'a, '_>, turn: &Turn<'a, '_>) {
-    let is_only_early = |&early: &Access| {
-        !timeline.effects.writes.iter().any(|it| it.same_place(early) && timeline.follows(it.value()))
-    };
-    let updated: Vec<Access> = timeline.earlier_writes().filter(|_| !reads.is_empty()).filter(is_only_early).collect();
+    if reads.is_empty() {
+        return;
+    }
+    let updated = timeline.settled_writes();
     let is_shown = |read: Access| read.value().function().is(abi::FUNCTION_VIEW);
-    late.is_shown_apart |=
-        reads.iter().copied().any(is_shown) && updated.iter().any(|&early| turn.reads_of(early).any(is_shown));
+    late.is_shown_apart = late.is_shown_apart
+        || reads.iter().copied().any(is_shown) && updated.iter().any(|&early| turn.reads_of(early).any(is_shown));
     for reads in reads.chunk_by(|a, b| a.value().function().id == b.value().function().id) {
         let (function, first) = (reads[0].value().function(), Some(reads[0]));
         let effects = turn.reentry.effects(function);
         let influence = turn.reentry.influence(function, &reads.iter().map(|read| read.value()).collect::<Vec<_>>());
-        let is_updated =
-            |&&read: &&Access| !read.overlaps(late.write) && updated.iter().any(|early| early.overlaps(read));
+        let settled = timeline.settled_reads(&effects);
         let is_paid_from = |&read: &Value| holding(read).is_some_and(|asset| has_paid(timeline, asset));
-        let changed = effects.reads.iter().filter(is_updated).map(|read| read.value());
+        let changed = settled.iter().filter(|read| !read.overlaps(late.write)).map(|read| read.value());
         let changed: Vec<Value> = changed.chain(effects.holdings.iter().copied().filter(is_paid_from)).collect();
         let changed = (!changed.is_empty()).then(|| turn.reentry.influence(function, &changed));
         if function.is(abi::FUNCTION_VIEW) {
             late.view_mix =
                 late.view_mix.or(first.filter(|_| changed.is_some_and(|it| influence.is_returned_with(&it))));
-        } else if turn.has_effect(function) {
+        } else if [late.other_mix, late.other_reliance, late.other_pledge].iter().any(Option::is_none)
+            && turn.has_effect(function)
+        {
             let ratios = changed.map_or_else(Vec::new, |changed| influence.ratios_with(&changed));
             if late.other_mix.is_none() && !ratios.is_empty() {
                 let priced = turn.reentry.influence(function, &ratios).reliance(None, &effects.leads_to_payment);
@@ -41,13 +44,15 @@ pub fn look<'a>(late: &mut LateWrite<'a>, reads: Vec<Access<'a>>, timeline: &Tim
             let reliance = influence.reliance(Some(late.write), &effects.leads_to_payment);
             let gates = if reliance.gates_on_existence && late.staleness == EITHER { 0 } else { reliance.gates };
             // Spending from a balance, or moving all of it, relies on it even with no check but the compiler's.
+            let is_moved = LazyCell::new(|| {
+                effects.writes.iter().filter_map(|&it| Update::of(it)).any(|it| influence.on(it.amount) != 0)
+            });
             let spends = |&write: &Access| {
-                let is_moved =
-                    || effects.writes.iter().filter_map(|&it| Update::of(it)).any(|it| influence.on(it.amount) != 0);
                 write.keys().len() > 0
+                    && write.overlaps_field(late.write)
                     && staleness(write) == WITH
+                    && (Update::of(write).is_some() || *is_moved)
                     && reads.iter().any(|read| read.same_place(write))
-                    && (Update::of(write).is_some() || is_moved())
             };
             let favoured =
                 gates | reliance.pays | reliance.credits | if effects.writes.iter().any(spends) { WITH } else { 0 };

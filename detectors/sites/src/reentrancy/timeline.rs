@@ -1,6 +1,10 @@
 //! What a function does before and after one of its calls.
 
-use evmgate_plugin_api::{Access, Block, Call, Value};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use evmgate_plugin_api::{Access, Block, Call, Id, Value, spend};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::Effects;
 use evmgate_plugin_api::payment::is_query;
@@ -13,10 +17,15 @@ pub struct Timeline<'a, 'e> {
     later: Vec<bool>,
     /// The blocks that follow without starting another pass of a loop around the call.
     same_pass: Vec<bool>,
+    settled: OnceCell<Vec<Access<'a>>>,
+    /// By function.
+    settled_reads: RefCell<FxHashMap<Id, Rc<[Access<'a>]>>>,
 }
 
 impl<'a, 'e> Timeline<'a, 'e> {
     pub fn new(call: Call<'a>, effects: &'e Effects<'a>) -> Self {
+        // What is asked of a timeline goes through these lists.
+        spend(8 * (effects.calls.len() + effects.reads.len() + effects.writes.len()));
         let block = call.value().block();
         let mut leads_to_call = block.earlier_blocks(|from, to| from.id() < to.id());
         leads_to_call[block.index()] = true;
@@ -31,7 +40,15 @@ impl<'a, 'e> Timeline<'a, 'e> {
         } else {
             later.clone()
         };
-        Self { call, effects, leads_to_call, later, same_pass }
+        Self {
+            call,
+            effects,
+            leads_to_call,
+            later,
+            same_pass,
+            settled: OnceCell::new(),
+            settled_reads: RefCell::default(),
+        }
     }
 
     pub fn site(&self) -> Value<'a> {
@@ -73,9 +90,31 @@ impl<'a, 'e> Timeline<'a, 'e> {
         self.effects.writes.iter().copied().filter(|write| self.is_before(write.value()))
     }
 
+    /// The earlier writes to places that are not written again afterwards, each place once.
+    pub fn settled_writes(&self) -> &[Access<'a>] {
+        self.settled.get_or_init(|| {
+            let later = distinct(self.effects.writes.iter().copied().filter(|it| self.follows(it.value())));
+            let mut earlier = distinct(self.earlier_writes());
+            earlier.retain(|&early| !later.iter().any(|it| it.same_place(early)));
+            earlier
+        })
+    }
+
+    /// Another function's reads of those places.
+    pub fn settled_reads(&self, other: &Effects<'a>) -> Rc<[Access<'a>]> {
+        let is_settled = |&read: &Access| self.settled_writes().iter().any(|early| early.overlaps(read));
+        let find = || other.reads.iter().copied().filter(is_settled).collect();
+        Rc::clone(self.settled_reads.borrow_mut().entry(other.function.id).or_insert_with(find))
+    }
+
     pub fn has_later_effects(&self) -> bool {
         self.effects.writes.iter().any(|write| self.is_after(write.value()))
             || self.effects.holdings.iter().any(|&read| self.follows(read))
             || self.later_calls().next().is_some()
     }
+}
+
+fn distinct<'a>(accesses: impl Iterator<Item = Access<'a>>) -> Vec<Access<'a>> {
+    let mut seen = FxHashSet::default();
+    accesses.filter(|it| seen.insert((it.slot().class(), it.bytes()))).collect()
 }
