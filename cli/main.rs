@@ -4,6 +4,7 @@ mod analysis;
 mod args;
 mod cache;
 mod commands;
+mod deployed;
 mod detect;
 mod finding;
 mod gate;

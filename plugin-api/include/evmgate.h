@@ -171,6 +171,9 @@
 
 #define EVMGATE_STATUS_FAILED 1
 
+// From `check`: the contract takes too much work. The host reports it as `analysis-incomplete`.
+#define EVMGATE_STATUS_GAVE_UP 2
+
 // An index into one of the tables below. Where it names a value, it may instead be a `CONSTANT`.
 typedef uint32_t EvmgateId;
 
@@ -585,13 +588,23 @@ typedef struct EvmgatePluginTable {
   struct EvmgateText name;
   struct EvmgateText version;
   struct EvmgateTable_RuleRecord rules;
-  // Judges one contract and returns a status; any but `STATUS_OK` makes the run incomplete. It is called from
-  // several threads at once and must not unwind.
+  // Judges one contract and returns a status; any but `STATUS_OK` and `STATUS_GAVE_UP` makes the run
+  // incomplete. It is called from several threads at once and must not unwind.
   int32_t (*check)(const struct EvmgateHostTable *host, const struct EvmgateContract *contract);
 } EvmgatePluginTable;
 
 // The type of the one exported symbol, `evmgate_plugin_v1`.
 typedef const struct EvmgatePluginTable *(*EvmgatePluginEntry)(void);
+
+// The extension `evmgate.occasion`. Valid during `check`.
+typedef struct EvmgateOccasion {
+  // The size of this struct in the host's revision.
+  size_t size;
+  // Nothing below this level will be shown, so a plugin need not look for it.
+  uint32_t lowest_level;
+  // The same for each detector that judges this contract, and in one process for no other contract. 0 if unknown.
+  uint64_t serial;
+} EvmgateOccasion;
 
 // No such item.
 #define EVMGATE_NONE 4294967295

@@ -80,7 +80,22 @@ pub struct Problem {
     pub help: String,
 }
 
+impl SourceFile {
+    /// Stands for code that has no source.
+    pub fn bare(path: PathBuf) -> Self {
+        Self { path, text: String::new(), is_owned: true, is_in_scope: true }
+    }
+}
+
 impl Discovery {
+    /// One nameless contract. `creation` may be empty.
+    pub fn of_code(path: PathBuf, runtime: &[u8], creation: &[u8]) -> Self {
+        let code = |bytes: &[u8]| Code { bytes: bytes.to_vec(), ..Code::default() };
+        let creation = (!creation.is_empty()).then(|| code(creation));
+        let contracts = vec![Contract { runtime: code(runtime), creation, ..Contract::default() }];
+        Self { contracts, files: vec![SourceFile::bare(path)], ..Self::default() }
+    }
+
     pub fn append(&mut self, mut other: Self) {
         let offset = self.files.len();
         for Contract { file, runtime, creation, libraries, .. } in &mut other.contracts {

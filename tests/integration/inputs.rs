@@ -99,7 +99,8 @@ fn findings_keep_their_files_in_a_folder_of_thousands() {
     let folder = Project::empty();
     (0..4200).for_each(|number| _ = folder.write(&format!("{number:04}.hex"), "5f5ffd"));
     folder.write("0007.hex", example_code("deployedBytecode")).write("4150.hex", example_code("deployedBytecode"));
-    assert_eq!(folder.write("4199.hex", "").check(&[]).exits(1).places(), ["0007.hex:1:1", "4150.hex:1:1"]);
+    let outcome = folder.write("4199.hex", "").check(&["--rule", "reentrancy"]);
+    assert_eq!(outcome.exits(1).places(), ["0007.hex:1:1", "4150.hex:1:1"]);
 }
 
 /// Each of `depth` functions calls the next one twice, and the last runs `leaf`.

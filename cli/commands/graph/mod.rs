@@ -1,6 +1,5 @@
 //! `evmgate graph`.
 
-mod deployed;
 pub mod target;
 
 use anyhow::{Result, anyhow, bail};
@@ -14,12 +13,13 @@ use crate::host::Plugin;
 use crate::listing::{self, ContractListing, FunctionListing};
 use crate::paths::Paths;
 use crate::places::Locator;
-use crate::{Status, inputs, output, threads};
+use crate::{Status, deployed, inputs, output, threads};
 
 pub fn run(args: &GraphArgs) -> Result<Status> {
-    let deployed = args.rpc_url.as_deref().map(|url| deployed::target(&args.target, url)).transpose()?;
-    let (deployed, target) =
-        deployed.map_or_else(|| (None, Target::parse(&args.target)), |(code, target)| (Some(code), target));
+    let (deployed, target) = match deployed::target(&args.target, args.rpc_url.as_deref())? {
+        Some((code, name)) => (Some(code), Target { paths: Vec::new(), name }),
+        None => (None, Target::parse(&args.target)),
+    };
     let paths = Paths::new(&target.paths)?;
     threads::configure(args.input.jobs)?;
     let discovery = deployed.map_or_else(|| inputs::discover(&target.paths, &args.input, &paths), Ok)?;

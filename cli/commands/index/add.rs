@@ -15,7 +15,7 @@ use crate::args::InputArgs;
 use crate::host::Plugin;
 use crate::output::{self, counted};
 use crate::paths::Paths;
-use crate::{Status, inputs, threads};
+use crate::{Status, deployed, inputs, threads};
 
 /// What is embedded at once, and so the most work that an interruption undoes.
 const BATCH: usize = 256;
@@ -65,16 +65,16 @@ pub fn run(args: &AddArgs, location: &Location) -> Result<Status> {
     }
     let (mut files, mut addresses) = (Vec::new(), Vec::new());
     let mut ranges: Vec<Blocks> = args.from_block.map(|first| (first, args.to_block)).into_iter().collect();
-    let mut node = args.from_block.map(|_| code::connect(args.rpc_url.as_deref(), "--from-block")).transpose()?;
+    let mut node = args.from_block.map(|_| deployed::connect(args.rpc_url.as_deref(), "--from-block")).transpose()?;
     for source in &args.sources {
         ensure!(source != "-", "code from standard input has no place to be listed under: save it to a file first");
-        match (code::as_address(source), as_blocks(source)) {
+        match (deployed::as_address(source), as_blocks(source)) {
             (Some(address), _) => addresses.push(address),
             (_, Some(blocks)) => ranges.push(blocks),
             _ => files.push(PathBuf::from(source)),
         }
         if node.is_none() && addresses.len() + ranges.len() > 0 {
-            node = Some(code::connect(args.rpc_url.as_deref(), source)?);
+            node = Some(deployed::connect(args.rpc_url.as_deref(), source)?);
         }
     }
     let mut index = location.open(true)?;
@@ -124,7 +124,7 @@ impl Adding {
 
     /// A proxy is stored with all that it leads to, each under its own address.
     fn address(&mut self, node: &Node, address: Address) -> Result<()> {
-        match code::deployed(node, address) {
+        match deployed::read(node, address) {
             Ok(deployed) => {
                 let hops = deployed.hops.iter().map(|hop| (hop.address, &hop.code));
                 let all = std::iter::once((address, &deployed.code)).chain(hops).filter(|(_, code)| !code.is_empty());

@@ -1,8 +1,8 @@
 //! From a contract to what the index stores, and back.
 
 use alloy_primitives::{Address, Bytes, keccak256};
-use anyhow::{Context, Result, anyhow, ensure};
-use evmgate_chain::{At, Deployed, Node};
+use anyhow::{Context, Result, anyhow};
+use evmgate_chain::Node;
 use evmgate_clones::Sketch;
 use evmgate_clones::embedding::{self, DIMENSIONS};
 use evmgate_index::{Entry, Place, Space, Unit};
@@ -11,7 +11,7 @@ use evmgate_project::{Code, Contract};
 use serde::{Deserialize, Serialize};
 
 use crate::host::Plugin;
-use crate::inputs;
+use crate::{deployed, inputs};
 
 /// Runtime code and its linked libraries. This is part of the index's format.
 #[derive(Serialize, Deserialize)]
@@ -100,22 +100,7 @@ pub fn entry(place: &Place, contract: &Contract, model: &Plugin) -> Result<Entry
     Ok(Entry { place: place.clone(), code_hash, code: serde_json::to_vec(&stored)?, units })
 }
 
-pub fn as_address(text: &str) -> Option<Address> {
-    text.parse().ok().filter(|_| text.starts_with("0x") && !std::path::Path::new(text).exists())
-}
-
-pub fn connect(url: Option<&str>, wanted: &str) -> Result<Node> {
-    Node::connect(url.with_context(|| format!("`{wanted}` is on a chain: name a node with `--rpc-url URL`"))?)
-}
-
-pub fn deployed(node: &Node, address: Address) -> Result<Deployed> {
-    let deployed = node.deployed(address, At::Latest)?;
-    ensure!(!deployed.code.is_empty(), "{address:#x} has no code on chain {}", node.chain());
-    Ok(deployed)
-}
-
 pub fn on_chain(node: &Node, address: Address, code: &Bytes) -> (Place, Contract) {
-    let place =
-        Place { source: format!("{}:{address:#x}", node.chain()), contract: String::new(), chain: node.chain() };
+    let place = Place { source: deployed::source(node, address), contract: String::new(), chain: node.chain() };
     (place, StoredCode::bare(code.clone()).contract())
 }

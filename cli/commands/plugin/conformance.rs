@@ -48,7 +48,7 @@ fn samples(library: &Path) -> Result<Discovery> {
     };
     Ok(Discovery {
         contracts: ordinary.into_iter().chain(ODD_CODE).map(contract).collect::<Result<_>>()?,
-        files: vec![SourceFile { path: library.to_owned(), text: String::new(), is_owned: true, is_in_scope: true }],
+        files: vec![SourceFile::bare(library.to_owned())],
         ..Discovery::default()
     })
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use alloy_primitives::{B256, keccak256};
 use anyhow::{Result, ensure};
 use evmgate_plugin_api::{Detector, abi};
-use evmgate_project::{Code, Contract, Discovery, Found, SourceFile};
+use evmgate_project::{Discovery, Found};
 use evmgate_tfidf::{KnownCode, Model, Tfidf, Verdict};
 
 use super::lock;
@@ -129,19 +129,7 @@ impl Detectors {
 }
 
 fn discovery(runtime: &[u8], creation: &[u8]) -> Discovery {
-    let code = |bytes: &[u8]| Code { bytes: bytes.to_vec(), ..Code::default() };
     // Without traces, a contract that has destroyed itself is known only by its creation code.
     let runtime = if runtime.is_empty() { evmgate_evm::deployed_code(creation).unwrap_or_default() } else { runtime };
-    let contract = Contract {
-        name: String::new(),
-        file: 0,
-        name_range: (0, 0),
-        runtime: code(runtime),
-        may_be_creation: false,
-        creation: (!creation.is_empty()).then(|| code(creation)),
-        libraries: Vec::new(),
-        signatures: Vec::new(),
-    };
-    let file = SourceFile { path: PathBuf::new(), text: String::new(), is_owned: true, is_in_scope: true };
-    Discovery { contracts: vec![contract], files: vec![file], ..Discovery::default() }
+    Discovery::of_code(PathBuf::new(), runtime, creation)
 }

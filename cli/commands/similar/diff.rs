@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use evmgate_plugin_api::abi;
-use evmgate_project::Contract;
+use evmgate_project::{Contract, SourceFile};
 use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
-use super::query::no_source;
 use crate::inputs;
 use crate::listing::{Context, FunctionListing};
 use crate::places::Locator;
@@ -14,7 +13,7 @@ const CONTEXT_LINES: usize = 2;
 
 /// The statements of a function, as `evmgate graph` prints them.
 pub fn lines(contract: &Contract, selector: u32) -> Result<Vec<String>> {
-    let files = [no_source("")];
+    let files = [SourceFile::bare("".into())];
     let context = Context { locator: &Locator::new(contract, &files), files: &files, boilerplate: false };
     let listing = inputs::lift(contract).view(|view| {
         let function = view.functions.iter().find(|it| it.kind == abi::FUNCTION_SELECTED && it.selector == selector);

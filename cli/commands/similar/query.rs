@@ -1,17 +1,16 @@
 //! From a TARGET to contracts.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use evmgate_plugin_api::Function;
-use evmgate_project::{Contract, Discovery, SourceFile};
+use evmgate_project::{Contract, Discovery};
 
 use super::solidity;
 use crate::args::InputArgs;
 use crate::commands::graph::target::Target;
-use crate::commands::index::code;
-use crate::inputs;
 use crate::paths::Paths;
+use crate::{deployed, inputs};
 
 pub struct Query<'a> {
     pub discovery: Discovery,
@@ -23,15 +22,10 @@ pub struct Query<'a> {
 impl<'a> Query<'a> {
     pub fn load(text: &'a str, rpc_url: Option<&str>, input: &InputArgs) -> Result<Self> {
         let is_snippet = text.contains('{') && !Path::new(text).exists();
-        let (first, name) = text.split_once(':').map_or((text, None), |(first, name)| (first, Some(name)));
+
         let (target, discovery) = if is_snippet {
             (Target { paths: Vec::new(), name: None }, solidity::snippet(text, input)?)
-        } else if let Some(address) = code::as_address(first) {
-            let node = code::connect(rpc_url, first)?;
-            let deployed = code::deployed(&node, address)?;
-            let (place, contract) = code::on_chain(&node, address, deployed.implementation().1);
-            let discovery =
-                Discovery { contracts: vec![contract], files: vec![no_source(place.source)], ..Discovery::default() };
+        } else if let Some((discovery, name)) = deployed::target(text, rpc_url)? {
             (Target { paths: Vec::new(), name }, discovery)
         } else {
             let target = Target::parse(text);
@@ -54,9 +48,4 @@ impl<'a> Query<'a> {
     pub fn names(&self, contract: &Contract, function: &Function) -> bool {
         self.target.names(contract, function)
     }
-}
-
-/// The file of code that has no source text.
-pub fn no_source(path: impl Into<PathBuf>) -> SourceFile {
-    SourceFile { path: path.into(), text: String::new(), is_owned: true, is_in_scope: true }
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use evmgate_project::{Discovery, Token, TokenKind, is_project, normalize, tokens, without_bom};
+use evmgate_project::{Discovery, SourceFile, Token, TokenKind, is_project, normalize, tokens, without_bom};
 
-use super::query::no_source;
 use crate::args::InputArgs;
 use crate::paths::{Paths, relative};
 use crate::{inputs, output};
@@ -124,7 +123,7 @@ fn build(text: &str, origin: &Path, input: &InputArgs) -> Result<Discovery> {
     let (files, shown) = (&discovery.files, discovery.files.len());
     discovery.contracts.retain(|contract| files[contract.file].path.starts_with(folder.path()));
     discovery.contracts.iter_mut().for_each(|contract| contract.file = shown);
-    discovery.files.push(no_source(normalize(origin)));
+    discovery.files.push(SourceFile::bare(normalize(origin)));
     Ok(discovery)
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use evmgate_plugin_api::payment::{BALANCE_OF, TRANSFER};
 use evmgate_plugin_api::{Call, Function, U256, Value, abi, op};
 use rustc_hash::FxHashSet;
 
 use crate::code::{PUSH32, instructions};
-use crate::signatures::{self, BALANCE_OF, TRANSFER};
+use crate::signatures;
 use crate::term::{Callee, Kind, Mode, Role, Term, Terms, Trait};
 
 /// Adds what `functions` do. They are lifted from `code`.

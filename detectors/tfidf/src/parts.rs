@@ -1,12 +1,12 @@
 //! What there is to judge in a contract. Tokens and proxies are told by what they do, not by their selectors.
 
+use evmgate_plugin_api::payment::{BALANCE_OF, TRANSFER, TRANSFER_FROM};
 use evmgate_plugin_api::{Access, Contract, Function, Id, abi};
 
 use crate::behaviour::{self, actions, logs, role, variety};
 use crate::code::{PUSH20, instructions};
 use crate::known::Fingerprint;
 use crate::ngrams;
-use crate::signatures::{BALANCE_OF, TRANSFER, TRANSFER_FROM};
 use crate::term::{Role, Terms};
 
 pub enum Skip {

@@ -5,10 +5,6 @@ use std::sync::LazyLock;
 use alloy_primitives::keccak256;
 use rustc_hash::FxHashMap;
 
-pub const TRANSFER: u32 = 0xa905_9cbb;
-pub const TRANSFER_FROM: u32 = 0x23b8_72dd;
-pub const BALANCE_OF: u32 = 0x70a0_8231;
-
 /// Lenders and pools call these while their funds are out.
 const CALLBACKS: [&str; 18] = [
     "uniswapV2Call(address,uint256,uint256,bytes)",

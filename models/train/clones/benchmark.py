@@ -37,7 +37,7 @@ def filler() -> str:
 def time_queries(corpus: Path, location: str) -> None:
     """The whole process, for one function of each of some contracts."""
     codes = [record["runtime"] for record in data.deployed(corpus, CONTRACTS + QUERIES * 2)[-QUERIES:]]
-    walls, cpus, peak = [], [], 0
+    walls, cpus = [], []
     with tempfile.TemporaryDirectory() as folder:
         data.write_codes(codes, Path(folder))
         for index, contract in enumerate(data.functions(codes, "vector")):
@@ -48,9 +48,8 @@ def time_queries(corpus: Path, location: str) -> None:
                 assert status == 0
                 walls.append(time.perf_counter() - start)
                 cpus.append(usage.ru_utime + usage.ru_stime)
-                peak = max(peak, usage.ru_maxrss)
     wall, cpu = (statistics.median(times) * 1e3 for times in (walls, cpus))
-    print(f"a query: median {wall:.0f} ms, of CPU {cpu:.0f} ms; at most {peak // 1024} MiB resident", flush=True)
+    print(f"a query: median {wall:.0f} ms, of CPU {cpu:.0f} ms", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,12 @@ TRAINING_CONTRACTS = 70
 LARGEST_SOURCE = 30_000
 PER_PACKAGE = 9
 
-VALIDATION_PACKAGES = [("solmate", "6.8.0"), ("@arbitrum/nitro-contracts", "3.2.0")]
+VALIDATION_PACKAGES = [
+    ("@api3/contracts", "27.0.0"),
+    ("@arbitrum/nitro-contracts", "3.2.0"),
+    ("@thirdweb-dev/contracts", "3.15.0"),
+    ("solmate", "6.8.0"),
+]
 TEST_PACKAGES = [
     ("@axelar-network/axelar-gmp-sdk-solidity", "6.2.0"),
     ("@chainlink/contracts", "0.8.0"),

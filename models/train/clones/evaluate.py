@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -77,7 +78,9 @@ def through_similar(corpus: Path, split: str) -> None:
 def via_ir(split: str, models: list[str]) -> None:
     pairs = data.built(builds.packaged(builds.TEST_PACKAGES if split == "test" else builds.VALIDATION_PACKAGES))
     stored, queries = (Side(list(codes)) for codes in zip(*pairs, strict=True))
-    texts, twin = np.array(stored.texts, object), {key: at for at, key in enumerate(stored.keys)}
+    # An immutable's number says only where it is declared.
+    texts = np.array([re.sub(r"immutable\d+", "immutable", text) for text in stored.texts], object)
+    twin = {key: at for at, key in enumerate(stored.keys)}
     for model in models:
         found = best(queries, stored, model)
         hits = [np.mean(texts[tied] == texts[twin[queries.keys[at]]]) for at, tied in found]
