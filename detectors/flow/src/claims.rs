@@ -13,15 +13,27 @@ pub fn is_declared<'a>(amount: Value<'a>, payment: Call<'a>) -> bool {
         // The answer of a contract that the caller picks is the caller's word too.
         let asked = number.result_of().map(Call::target).filter(|it| !it.equals(payment.target()));
         let told = asked.or((number.op() == op::CALLDATALOAD).then_some(number));
-        told.is_some_and(|it| it.is_picked_at(payment.value())) && !is_backed(number, payment.value())
+        told.is_some_and(|it| it.is_picked_at(payment.value())) && !is_backed(number, payment)
     })
 }
 
 /// Whether the number is limited, debited, or handed to another contract.
-fn is_backed<'a>(number: Value<'a>, site: Value<'a>) -> bool {
-    let function = site.function();
+fn is_backed<'a>(number: Value<'a>, payment: Call<'a>) -> bool {
+    let (site, function) = (payment.value(), payment.value().function());
+    let is_loan = is_rechecked(site);
+    // Memory that was not followed may hold the number. After the payment it is read for the token's answer.
+    let is_answer = |it: Value| it.op() == op::MLOAD && it.id() > site.id() && !is_loan;
     let mentions = |value: Value<'a>| {
-        value.slice(|it| !op::is_call(it.op())).iter().any(|it| it.equals(number) || it.op() == op::MLOAD)
+        let parts = value.slice(|it| !op::is_call(it.op()) && !is_answer(it));
+        parts.into_iter().any(|it| it.equals(number) || it.op() == op::MLOAD && !is_answer(it))
+    };
+    // Telling the receiver how much it got takes nothing from it.
+    let is_receipt = |call: Call| {
+        let is_receiver = token_transfer(payment).is_some_and(|it| it.to.is_argument() && it.to.equals(call.target()));
+        is_receiver && !is_loan
+    };
+    let is_handed = |call: Call<'a>| {
+        call.value() != site && !call.is_precompile() && call.arguments().any(mentions) && !is_receipt(call)
     };
     let limits = |test: Value<'a>| {
         let held = abi::FROM_STORAGE | abi::FROM_BALANCE | abi::FROM_DEPLOYMENT | abi::FROM_CALL;
@@ -33,7 +45,7 @@ fn is_backed<'a>(number: Value<'a>, site: Value<'a>) -> bool {
         (is_against_state || is_cap || test.comes_from(abi::FROM_CALLVALUE)) && mentions(test)
     };
     function.all_blocks().filter_map(|block| block.condition()).flat_map(Value::tests).any(limits)
-        || function.calls().any(|call| call.value() != site && !call.is_precompile() && call.arguments().any(mentions))
+        || function.calls().any(is_handed)
         || function.writes().any(|write| write.stored().is_some_and(|it| is_debit(it) && mentions(it)))
 }
 
@@ -59,14 +71,18 @@ pub fn gives_something(payment: Call) -> bool {
         let takes = token_transfer(call).map_or_else(|| call.arguments().any(Value::is_caller), |it| it.from.is_some());
         takes && !is_query(call) && call.value() != site
     };
-    let mut conditions =
-        function.all_blocks().filter(|it| !it.is(abi::BLOCK_BOILERPLATE)).filter_map(|it| it.condition());
-    function.calls().any(is_taken)
-        || conditions.any(|condition| {
-            let is_rechecked = |part: &Value| holding(*part).is_some() && part.id() > site.id();
-            function.is(abi::FUNCTION_PAYABLE) && condition.comes_from(abi::FROM_CALLVALUE)
-                || condition.slice(|_| true).iter().any(is_rechecked)
-        })
+    let is_paid =
+        function.is(abi::FUNCTION_PAYABLE) && own_conditions(site).any(|it| it.comes_from(abi::FROM_CALLVALUE));
+    function.calls().any(is_taken) || is_paid || is_rechecked(site)
+}
+
+fn own_conditions(site: Value) -> impl Iterator<Item = Value> {
+    site.function().all_blocks().filter(|it| !it.is(abi::BLOCK_BOILERPLATE)).filter_map(|it| it.condition())
+}
+
+/// Whether a balance is read after the payment, and tested.
+fn is_rechecked(site: Value) -> bool {
+    own_conditions(site).flat_map(|it| it.slice(|_| true)).any(|part| holding(part).is_some() && part.id() > site.id())
 }
 
 /// `None` if the function uses up a record of the caller's or the recipient's. Another record may be a bounty.
@@ -82,8 +98,15 @@ pub fn by_records<'a>(
     let is_used_up =
         |write: &Access| write.stored().is_some_and(is_debit) || consulted.iter().any(|it| it.overlaps_field(*write));
     let records: Vec<Access> = function.writes().filter(is_used_up).collect();
+    // Some contracts keep the caller in storage while they run.
+    let holds_caller = |read: Access| {
+        let sets =
+            |write: Access| write.overlaps_field(read) && write.stored_fields().into_iter().any(Value::is_caller);
+        read.keys().len() == 0 && function.writes().any(sets)
+    };
     let is_callers = |key: Value<'a>| {
         key.comes_from(abi::FROM_CALLER)
+            || key.copies().filter_map(Value::as_access).any(holds_caller)
             || key.equals(to)
             || key.is_argument() && has_consented(key, site, false, contract)
     };

@@ -67,7 +67,13 @@ pub fn right<'a>(contract: &Contract<'a>) -> Option<Value<'a>> {
     let mut calls = contract.calls().filter(|&call| !is_query(call) && !call.is_delegated() && !is_self(call.target()));
     let right = calls.find(|&call| match token_transfer(call) {
         Some(transfer) => transfer.from.is_some(),
-        None => call.selector().is_some() && !call.target().comes_from(abi::FROM_CHOICE),
+        None if call.selector().is_some() => !call.target().comes_from(abi::FROM_CHOICE),
+        // A wallet: its owner acts in its name.
+        None => {
+            call.value().block().reach() >= abi::REACH_LISTED
+                && call.target().is_argument()
+                && call.arguments().any(|it| it.comes_from(abi::FROM_CALLDATA))
+        }
     });
     right.map(|call| call.value())
 }

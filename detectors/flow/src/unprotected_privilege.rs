@@ -24,10 +24,11 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
     let Some(constructor) = constructor.filter(|_| contract.entry_points().any(|it| it.selector == UUPS_MARK)) else {
         return;
     };
+    let accounts = |write: Access<'a>| write.stored_fields().into_iter().chain(write.keys());
     let is_open = |initializer: &&'a Function<'a>| {
         initializer.is(abi::FUNCTION_INITIALIZER)
             && !initializer.reads().any(|read| constructor.writes().any(|it| it.overlaps(read)))
-            && initializer.writes().flat_map(Access::stored_fields).any(|it| it.is_caller() || it.is_argument())
+            && initializer.writes().flat_map(accounts).any(|it| it.is_caller() || it.is_argument())
     };
     let mut first_writes = contract.entry_points().filter(is_open).filter_map(|it| it.writes().next());
     if let Some(write) = first_writes.find(|it| it.value().block().reach() == abi::REACH_ANYONE) {

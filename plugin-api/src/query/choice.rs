@@ -130,15 +130,20 @@ impl<'a> Value<'a> {
             .flat_map(|it| it.0.tests());
         // With no least number of them, none will do.
         let has_quorum = tests.any(|test| matches!(test.op(), op::LT | op::GT | op::EQ | op::SUB | op::CALLDATALOAD));
-        has_quorum
-            && self.function().all_blocks().take(self.block().index()).any(|block| {
-                let reads_signer = |it: Value| {
-                    it.comes_from(FROM_HASH) || it.reads().flat_map(Access::keys).any(|key| key.comes_from(FROM_HASH))
-                };
-                block.is(abi::BLOCK_PRIVILEGE)
-                    && block.loop_header().is_some()
-                    && block.condition().is_some_and(reads_signer)
-            })
+        let reads_signer = |it: Value| {
+            it.comes_from(FROM_HASH) || it.reads().flat_map(Access::keys).any(|key| key.comes_from(FROM_HASH))
+        };
+        let is_fixed_count = |header: Block| {
+            let is_quorum = |it: Value| it.comes_from(abi::FROM_STORAGE | abi::FROM_DEPLOYMENT) || it.is_constant();
+            let is_count =
+                |test: Value| !test.comes_from(FROM_CHOICE | abi::FROM_SIZE) && test.operands().any(is_quorum);
+            header.condition().is_some_and(|it| is_count(it.unnegated().0))
+        };
+        self.function().all_blocks().take(self.block().index()).any(|block| {
+            block.is(abi::BLOCK_PRIVILEGE)
+                && block.loop_header().is_some_and(|header| has_quorum || is_fixed_count(header))
+                && block.condition().is_some_and(reads_signer)
+        })
     }
 
     /// Whether this is a hash over the argument, other than that of a mapping's slot. Items of an array cannot be
