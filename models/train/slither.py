@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from . import solc
 from .places import LOCKED_ETHER, REENTRANCY, TIMESTAMP, TOOLS, WORK
@@ -14,6 +15,17 @@ DETECTORS = {
     REENTRANCY: ("reentrancy-eth", "reentrancy-no-eth", "reentrancy-balance"),
     TIMESTAMP: ("weak-prng", "incorrect-equality"),
     LOCKED_ETHER: ("locked-ether",),
+    "arbitrary-transfer-from": ("arbitrary-send-erc20", "arbitrary-send-erc20-permit"),
+    "arbitrary-send": ("arbitrary-send-eth",),
+    "arbitrary-call": ("arbitrary-send-eth",),
+    "controlled-delegatecall": ("controlled-delegatecall",),
+    "unprotected-privilege": ("unprotected-upgrade", "protected-vars"),
+    "unprotected-selfdestruct": ("suicidal",),
+    "unchecked-call": ("unchecked-lowlevel", "unchecked-send"),
+    "unchecked-transfer": ("unchecked-transfer",),
+    "tx-origin": ("tx-origin",),
+    "msg-value-loop": ("msg-value-loop", "delegatecall-loop"),
+    "weak-randomness": ("weak-prng",),
 }
 """Its high and medium detectors that are like our rules."""
 TEXTBOOK_DETECTORS = {REENTRANCY: DETECTORS[REENTRANCY], TIMESTAMP: (*DETECTORS[TIMESTAMP], "timestamp")}
@@ -33,8 +45,14 @@ def flagged_contracts(source: str, pragma: str | None, detectors: tuple[str, ...
     if not report.get("success"):
         return None
     findings = report["results"].get("detectors", [])
-    firsts = [finding["elements"][0] for finding in findings]
-    return {(it if it["type"] == "contract" else it["type_specific_fields"]["parent"])["name"] for it in firsts}
+        return {name for finding in findings for it in finding["elements"] if (name := _contract(it))}
+
+
+def _contract(element: dict[str, Any]) -> str | None:
+    if element["type"] == "contract":
+        return str(element["name"])
+    parent = element.get("type_specific_fields", {}).get("parent")
+    return _contract(parent) if parent else None
 
 
 def _run(source: str, settings: solc.Settings, detectors: tuple[str, ...]) -> str:

@@ -3,6 +3,7 @@
 use crate::{Call, Value, op};
 
 pub const ALLOWANCE: u32 = 0xdd62_ed3e;
+pub const IS_APPROVED_FOR_ALL: u32 = 0xe985_e9c5;
 pub const BALANCE_OF: u32 = 0x70a0_8231;
 pub const TRANSFER: u32 = 0xa905_9cbb;
 pub const TRANSFER_FROM: u32 = 0x23b8_72dd;

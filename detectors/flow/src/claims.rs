@@ -7,7 +7,10 @@ use crate::consent::{has_consented, is_debit};
 
 /// The amount rests on a number that the caller declares, and that is held against nothing of the contract's.
 pub fn is_declared<'a>(amount: Value<'a>, payment: Call<'a>) -> bool {
-    let terms = amount.uncast().slice(|it| matches!(it.op(), op::ADD | op::SUB));
+    // A multiple of what was sent is a bet's odds.
+    let is_scaled =
+        |it: Value| it.op() == op::MUL && !it.comes_from(abi::FROM_CALLVALUE | abi::FROM_STORAGE | abi::FROM_CALL);
+    let terms = amount.uncast().slice(|it| matches!(it.op(), op::ADD | op::SUB) || is_scaled(it));
     let is_taken_off = |term: Value| terms.iter().any(|it| it.op() == op::SUB && it.operand(1) == term);
     terms.iter().copied().filter(|&term| !is_taken_off(term) && holding(term).is_none()).any(|number| {
         // The answer of a contract that the caller picks is the caller's word too.
@@ -129,9 +132,14 @@ pub fn by_records<'a>(
     let names_depositor = |record: &Access<'a>| {
         contract.writes_to(*record).any(|it| it.stored_fields().into_iter().any(Value::is_caller))
     };
+    let is_deposit = |read: Access<'a>| {
+        let is_sent = |it: Value| it.uncast().op() == op::CALLVALUE;
+        read.keys().len() > 0 && contract.writes_to(read).any(|it| it.stored_fields().into_iter().any(is_sent))
+    };
+    let pays_deposit = || amount.and_then(|it| it.uncast().as_access()).is_some_and(is_deposit);
     let is_for_nothing = function.calls().count() == 1
         && !site.conditions().any(|it| it.comes_from(abi::FROM_TIMESTAMP | abi::FROM_BLOCK | abi::FROM_HASH));
-    let is_theft = is_for_nothing && records.iter().any(names_depositor)
+    let is_theft = is_for_nothing && (records.iter().any(names_depositor) || pays_deposit())
         || records.iter().all(is_pool)
         || records.iter().any(is_others);
     Some(if is_theft { Level::Error } else { Level::Note })

@@ -1,6 +1,6 @@
 //! Whether an account that the caller names has agreed to what is done with its funds.
 
-use evmgate_plugin_api::payment::{ALLOWANCE, BALANCE_OF};
+use evmgate_plugin_api::payment::{ALLOWANCE, BALANCE_OF, IS_APPROVED_FOR_ALL};
 use evmgate_plugin_api::{Access, Assumptions, Block, Contract, Known, Value, abi, op};
 
 /// The account is not the caller, has signed nothing, and has given the caller no approval.
@@ -62,8 +62,8 @@ impl Assumptions for Victim<'_, '_> {
             op::SLOAD => self.is_approval(value.as_access()?).then_some(Known::ZERO),
             op::RESULT => {
                 let call = value.result_of().filter(|call| !call.is_precompile())?;
-                let is_holding =
-                    matches!(call.selector(), Some(ALLOWANCE | BALANCE_OF)) && !call.arguments().any(is_proof);
+                let is_holding = matches!(call.selector(), Some(ALLOWANCE | BALANCE_OF | IS_APPROVED_FOR_ALL))
+                    && !call.arguments().any(is_proof);
                 let parts: Vec<Value> = call.arguments().chain([call.target()]).collect();
                 // The account's own code may answer, as a wallet does for a signature or a borrower for a loan.
                 let asks = !is_holding && parts.len() > 2 && (call.is_static() || self.is(call.target()));

@@ -3,9 +3,10 @@
 use super::{Assumptions, Call, Known, Run, StorageState, Value};
 use crate::abi::{self, FROM_CHOICE, REACH_ANYONE, REACH_LISTED, REACH_SIGNED};
 use crate::op;
+use crate::payment::{ALLOWANCE, BALANCE_OF, IS_APPROVED_FOR_ALL};
 
-/// `balanceOf(address)`, `balanceOf(address,uint256)`, `allowance` and `isApprovedForAll`: anyone can pass these.
-const HOLDER_QUERIES: [u32; 4] = [0x70a0_8231, 0x00fd_d58e, 0xdd62_ed3e, 0xe985_e9c5];
+/// Anyone can pass these. The last is ERC-1155's `balanceOf`.
+const HOLDER_QUERIES: [u32; 4] = [BALANCE_OF, ALLOWANCE, IS_APPROVED_FOR_ALL, 0x00fd_d58e];
 
 /// ERC-1271.
 const IS_VALID_SIGNATURE: u32 = 0x1626_ba7e;
