@@ -45,7 +45,7 @@ def flagged_contracts(source: str, pragma: str | None, detectors: tuple[str, ...
     if not report.get("success"):
         return None
     findings = report["results"].get("detectors", [])
-        return {name for finding in findings for it in finding["elements"] if (name := _contract(it))}
+    return {name for finding in findings if (name := _contract(finding["elements"][0]))}
 
 
 def _contract(element: dict[str, Any]) -> str | None:
