@@ -17,6 +17,8 @@ from typing import Any
 SOURCE = Path(__file__).resolve().parents[1] / "tests/fixtures/chain/Contracts.sol"
 SENDER = "0xf39fd6e51aad88f6f4ce6ab8827279cfffb92266"
 TIMED_ALERTS = 40
+SCANNED_BLOCKS = 200
+"""Further back, anvil reloads each state from disk, and its own time hides ours."""
 
 
 def suspect() -> str:
@@ -34,6 +36,14 @@ def deploy(url: str, code: str, number: int) -> Any:
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "eth_sendTransactionSync", "params": [sent]}).encode()
     with urllib.request.urlopen(urllib.request.Request(url, body, {"content-type": "application/json"})) as reply:
         return json.load(reply)["result"]["contractAddress"]
+
+
+def scan(common: list[str], folder: str) -> None:
+    started = time.perf_counter()
+    scanned = subprocess.run(
+        ["evmgate", "scan", *common, "--from-block", "0"], cwd=folder, capture_output=True, text=True
+    )
+    print(f"{scanned.stderr.strip()}, in {time.perf_counter() - started:.1f} s")
 
 
 def measure(url: str, blocks: int, folder: str) -> None:
@@ -54,16 +64,13 @@ def measure(url: str, blocks: int, folder: str) -> None:
         for number in range(TIMED_ALERTS, blocks, 10):
             last = [deploy(url, code, number + offset) for offset in range(10)][-1]
             next(line for line in watcher.stdout if last in line)
+            if number + 10 == SCANNED_BLOCKS:
+                scan(common, folder)
             if (number + 10) % (blocks // 4) < 10:
                 memory = re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{watcher.pid}/status").read_text())[0]
                 print(f"memory after {number + 10} alerts: {int(memory) // 1024} MiB", flush=True)
     finally:
         watcher.kill()
-    started = time.perf_counter()
-    scanned = subprocess.run(
-        ["evmgate", "scan", *common, "--from-block", "0"], cwd=folder, capture_output=True, text=True
-    )
-    print(f"{scanned.stderr.strip()}, in {time.perf_counter() - started:.1f} s")
 
 
 def main() -> None:
