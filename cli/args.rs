@@ -62,7 +62,7 @@ pub enum Command {
     #[command(hide = true)]
     Slices(slices::SlicesArgs),
     #[command(hide = true)]
-    PluginWorker { job: PathBuf, results: PathBuf },
+    PluginWorker { results: PathBuf },
 }
 
 #[derive(Args)]

@@ -55,7 +55,7 @@ fn main() -> ExitCode {
         Command::Malicious(args) => commands::malicious::run(&args),
         Command::Plugin(command) => commands::plugin::run(command),
         Command::Slices(args) => commands::slices::run(&args),
-        Command::PluginWorker { job, results } => host::worker::serve(&job, &results),
+        Command::PluginWorker { results } => host::worker::serve(&results),
     };
     // A panic has printed its message; CI must still see an incomplete check.
     let status = std::panic::catch_unwind(run).unwrap_or(Ok(Status::Incomplete)).unwrap_or_else(|error| {

@@ -53,9 +53,17 @@ fn set_modified(path: &Path, time: SystemTime) -> std::io::Result<()> {
     File::options().write(true).open(path)?.set_modified(time)
 }
 
+/// The copy holds the user's sources and `.env`, and the system's temporary folder is shared.
+fn private_folder() -> std::io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.tempdir()
+}
+
 impl Mirror {
     pub fn open(repository: &Repository, is_kept: bool) -> Result<Self> {
-        let temporary = (!is_kept).then(tempfile::tempdir).transpose()?;
+        let temporary = (!is_kept).then(private_folder).transpose()?;
         let folder = temporary.as_ref().map_or(&*repository.own_state, TempDir::path);
         let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.with_context(|| format!("{}: cannot write here; `--no-cache` avoids it", folder.display()))?;

@@ -2,10 +2,10 @@
 //! the check. The worker lifts for itself and appends its results to a file, one JSON record a line.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Seek, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -47,9 +47,9 @@ enum Record {
     End,
 }
 
-/// The worker's side.
-pub fn serve(job: &Path, results: &Path) -> Result<Status> {
-    let job: Job<Discovery> = serde_json::from_slice(&std::fs::read(job)?)?;
+/// The worker's side. The job is its standard input.
+pub fn serve(results: &Path) -> Result<Status> {
+    let job: Job<Discovery> = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?)?;
     let results = Mutex::new(File::options().append(true).open(results)?);
     let send = |record: Record| -> Result<()> {
         let line = serde_json::to_string(&record)? + "\n";
@@ -109,19 +109,15 @@ fn collect(
     checked: &mut Vec<(usize, Outcome)>,
 ) -> Result<()> {
     job.library.metadata().context("cannot read it")?;
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let [job_path, results_path, log_path] = ["job", "results", "log"].map(|name| folder.path().join(name));
-    std::fs::write(&job_path, serde_json::to_vec(job)?)?;
-    let (results, log) = (File::create(&results_path)?, File::create(&log_path)?);
+    // The job holds the user's sources. A file with no name is seen by nobody else, and outlasts no interruption.
+    let mut input = tempfile::tempfile().context("cannot make a temporary file")?;
+    input.write_all(&serde_json::to_vec(job)?)?;
+    input.rewind()?;
+    let (results, mut log) = (tempfile::NamedTempFile::new()?, tempfile::tempfile()?);
     let mut command = Command::new(std::env::current_exe()?);
-    command
-        .arg("plugin-worker")
-        .args([&job_path, &results_path])
-        .stdin(Stdio::null())
-        .stdout(log.try_clone()?)
-        .stderr(log);
-    let status = wait(&mut command.spawn().context("cannot start its worker")?, &results, timeout)?;
-    let records = std::fs::read(&results_path)?;
+    command.arg("plugin-worker").arg(results.path()).stdin(input).stdout(log.try_clone()?).stderr(log.try_clone()?);
+    let status = wait(&mut command.spawn().context("cannot start its worker")?, results.as_file(), timeout)?;
+    let records = std::fs::read(results.path())?;
     for record in serde_json::Deserializer::from_slice(&records).into_iter().map_while(Result::ok) {
         match record {
             Record::Refused(reason) => bail!(reason),
@@ -130,7 +126,10 @@ fn collect(
             Record::End => return Ok(()),
         }
     }
-    let log = String::from_utf8_lossy(&std::fs::read(&log_path)?).into_owned();
+    let mut printed = Vec::new();
+    log.rewind()?;
+    log.read_to_end(&mut printed)?;
+    let log = String::from_utf8_lossy(&printed);
     let lines: Vec<&str> = log.lines().collect();
     let tail: String = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter().flat_map(|line| ["\n", line]).collect();
     match status {

@@ -6,7 +6,7 @@ use crate::inputs::example_code;
 use crate::project::Project;
 use crate::tools::{Mode, Outcome, command, evmgate, fixture, repository};
 
-fn with_c_plugin(define: &str) -> Project {
+pub fn with_c_plugin(define: &str) -> Project {
     let folder = Project::empty();
     let mut compiler = Command::new("cc");
     compiler.current_dir(&folder.root).args([

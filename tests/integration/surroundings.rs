@@ -1,9 +1,10 @@
-//! Links, pipes, disks and line ends that misbehave.
+//! Links, pipes, disks and line ends that misbehave, and interruptions.
 
-use std::os::unix::fs::symlink;
-use std::process::Stdio;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::{Command, Stdio};
 
 use crate::inputs::example_code;
+use crate::plugins::with_c_plugin;
 use crate::project::{Project, vault};
 use crate::tools::{Mode, Outcome, command, evmgate};
 
@@ -56,4 +57,27 @@ fn a_lone_carriage_return_ends_a_line_and_what_a_comment_covers() {
         vault("Vault", true).replace("    mapping", "    // evmgate-ignore reentrancy: elsewhere\n    mapping");
     project.write("src/Vault.sol", source.replace('\n', "\r"));
     assert_eq!(project.check(&[]).exits(1).places(), ["src/Vault.sol:10:23"]);
+}
+
+/// The permissions of what a command that gets killed leaves in the temporary folder.
+fn left_by(command: &mut Command) -> Vec<u32> {
+    let temporary = Project::empty();
+    assert_eq!(command.env("TMPDIR", &temporary.root).output().unwrap().status.code(), None);
+    let entries = temporary.root.read_dir().unwrap();
+    entries.map(|entry| entry.unwrap().metadata().unwrap().permissions().mode() & 0o777).collect()
+}
+
+#[test]
+fn an_interrupted_check_keeps_the_old_report_and_leaves_nothing_for_other_users() {
+    let folder = with_c_plugin("MISBEHAVE=extern int kill(int, int); kill(getppid(), 9)");
+    folder.write("report.txt", "earlier");
+    assert_eq!(left_by(evmgate(&folder.root).args(["code.hex", "--plugin=sample.so", "--output=report.txt"])), [0o600]);
+    assert_eq!(folder.read("report.txt"), "earlier");
+
+    let (project, shims) = (Project::repository(), Project::empty());
+    project.write("src/New.sol", vault("New", true));
+    let forge = shims.write("forge", "#!/bin/sh\nkill -9 $PPID").root.join("forge");
+    std::fs::set_permissions(forge, PermissionsExt::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", shims.root.display(), std::env::var("PATH").unwrap());
+    assert_eq!(left_by(evmgate(&project.root).env("PATH", path).args(["--base=main", "--no-cache"])), [0o700]);
 }

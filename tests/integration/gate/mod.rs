@@ -20,7 +20,7 @@ const IGNORED: &str = "out/\ncache/\nartifacts/\nnode_modules\n";
 
 impl Project {
     /// A repository whose `main` has one flawed contract, `Old`, and one sound one, `Vault`.
-    fn repository() -> Self {
+    pub fn repository() -> Self {
         let project = Self::foundry(Mode::Plain, "");
         project.write("src/Old.sol", vault("Old", true)).write("src/Vault.sol", vault("Vault", false)).start();
         project
