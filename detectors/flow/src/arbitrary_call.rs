@@ -18,6 +18,7 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
         if has_chosen_data
             && is_self(call.target())
             && is_unrestricted(call)
+            && !repeats_own_call(call)
             && let Some(check) = self_check(contract)
         {
             let finding = RULE.at(site, "anyone can make this contract call any of its own functions");
@@ -42,6 +43,12 @@ fn is_unrestricted(call: Call) -> bool {
     let site = call.value();
     let is_as_given = |it: Value| it.sources() & !(abi::FROM_CALLDATA | abi::FROM_SIZE) == 0 && !it.is_vouched_at(site);
     site.is_open() && site.succeeds_if(&Nobody::CALLER) && call.arguments().all(is_as_given)
+}
+
+/// Passing on the whole calldata gets back to the same function, as a quote that reverts its own effects does.
+fn repeats_own_call(call: Call) -> bool {
+    let is_whole = |it: Value| it.op() == op::CALLDATACOPY && it.operand(1).is_zero();
+    call.value().function().kind == abi::FUNCTION_SELECTED && call.arguments().flat_map(Value::copies).any(is_whole)
 }
 
 /// A test that gives the contract itself a privilege over state or funds.

@@ -149,7 +149,8 @@ impl<'a> Value<'a> {
     /// Whether this is a hash over the argument, other than that of a mapping's slot. Items of an array cannot be
     /// told apart once they are copied, so a hash over any counts for all, as does one over memory that was not followed.
     fn hashes(self, argument: Value) -> bool {
-        if self.op() != op::KECCAK256 || self.operands().len() == 0 {
+        let is_lost = |part: Value| matches!(part.op(), op::PHI | op::BLEND) && part.sources() == 0;
+        if self.op() != op::KECCAK256 || self.operands().all(is_lost) {
             return self.op() == op::KECCAK256;
         }
         let is_slot = self.operands().len() == 2

@@ -50,8 +50,12 @@ impl<'a> Arithmetic<'a> {
             widths().all(|own| own <= bits) || widths().any(|own| own == bits)
         };
         let bits = cut_to(self.value, uses, 3).filter(is_own).unwrap_or(256);
-        let is_signed = is_used_signed(self.value, uses, 2)
-            || operands().any(|it| is_made_signed(it, uses, 3) || is_signed_elsewhere(it));
+        // SafeMath divides a product by a factor. Were they signed, it would use `SDIV`.
+        let undoes = |user: Value| user.op() == op::DIV && operands().any(|it| it.equals(user.operand(1)));
+        let is_unsigned = self.kind == Kind::Multiply && uses.users(self.value).any(undoes);
+        let is_signed = !is_unsigned
+            && (is_used_signed(self.value, uses, 2)
+                || operands().any(|it| is_made_signed(it, uses, 3) || is_signed_elsewhere(it)));
         Self { bits, is_signed, ..self }
     }
 
@@ -214,7 +218,23 @@ fn is_used_signed(value: Value, uses: &Uses, depth: u32) -> bool {
     uses.users(value).any(|user| is_signed_operation(user) || passes_on(user) && is_used_signed(user, uses, depth - 1))
 }
 
+/// Whether the code refuses a negative value, as it does before a cast to an unsigned type.
+fn is_never_negative(value: Value, uses: &Uses) -> bool {
+    let is_refusal = |test: Value| {
+        let is_below_zero = match test.op() {
+            op::SLT => test.operand(1).is_zero(),
+            op::SGT => test.operand(0).is_zero(),
+            _ => false,
+        };
+        is_below_zero && test.block().required_test() == Some((test, false))
+    };
+    uses.users(value).any(is_refusal)
+}
+
 fn is_made_signed(value: Value, uses: &Uses, depth: u32) -> bool {
+    if is_never_negative(value, uses) {
+        return false;
+    }
     let is_negation = value.op() == op::SUB && value.operand(0).is_zero();
     let passes_on = depth > 0 && matches!(value.op(), op::PHI | op::ADD | op::SUB | op::MUL);
     is_signed_operation(value)

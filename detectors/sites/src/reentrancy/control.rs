@@ -56,6 +56,11 @@ fn chooser<'a>(address: Value<'a>, call: Call<'a>, is_payee: bool) -> Chooser<'a
     if reach <= REACH_SIGNED || address.comes_from(FROM_PLANTED) {
         return Chooser::Anyone;
     }
+    // A listed caller that is also asked questions is a part of the protocol rather than a user.
+    let is_asked = |other: Call| other.is_static() && other.selector().is_some() && other.target().equals(address);
+    if is_caller && !is_payee && site.function().calls().any(is_asked) {
+        return Chooser::Trusted { is_vetted: true };
+    }
     let checks =
         site.block().dominators().filter(|block| block.is(abi::BLOCK_PRIVILEGE)).filter_map(|block| block.condition());
     let keys = checks.flat_map(Value::reads).flat_map(Access::keys).filter(|key| !key.is_constant());
