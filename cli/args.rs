@@ -73,7 +73,6 @@ pub struct CheckArgs {
     /// baseline
     #[arg(long, value_name = "REF")]
     pub base: Option<String>,
-
     /// The report's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,

@@ -28,9 +28,8 @@ def time_project(original: Path, copies: int, scratch: Path) -> None:
     for copy in range(1, copies):
         shutil.copytree(original / "src", project / "src" / f"copy-{copy}")
     run(["forge", "build"], project, (0,))
-    for command in (["check", "--no-cache"], ["baseline", "--no-cache"], ["graph", "."], ["index", "add"]):
-        show(f"{original.name} x{copies}", command, project)
-    show(f"{original.name} x{copies}", ["similar", "."], project)
+    for command in ("check --no-cache", "baseline --no-cache", "graph .", "index add", "similar ."):
+        show(f"{original.name} x{copies}", command.split(), project)
 
 
 def time_folder(codes: list[str], size: int, scratch: Path) -> None:

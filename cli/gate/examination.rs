@@ -127,7 +127,7 @@ impl Examination {
     /// Whether this run would have seen an earlier finding, were it still there.
     pub fn looked_for(&self, record: &Record, exists: bool, scope: &Scope) -> bool {
         self.applied(&record.rule, scope)
-            && record.plugins.iter().all(|plugin| scope.detectors.roster.detectors.iter().any(|it| it.name == *plugin))
+            && record.plugins.iter().all(|plugin| scope.detectors.roster.has(plugin))
             && self.looked_in(&record.path, exists, scope)
     }
 }

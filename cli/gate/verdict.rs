@@ -13,7 +13,6 @@ pub struct Verdict {
     pub rules: Vec<Rule>,
     /// The new ones.
     pub findings: Vec<Finding>,
-
     pub changes: Changes,
     pub fails: bool,
 }

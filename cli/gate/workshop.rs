@@ -13,13 +13,12 @@ use crate::inputs;
 pub struct Workshop<'a> {
     pub repository: &'a Repository,
     pub scope: &'a Scope<'a>,
-    is_cached: bool,
     mirror: Option<Mirror>,
 }
 
 impl<'a> Workshop<'a> {
     pub fn new(repository: &'a Repository, scope: &'a Scope) -> Self {
-        Self { repository, scope, is_cached: !scope.args.no_cache, mirror: None }
+        Self { repository, scope, mirror: None }
     }
 
     pub fn close(self) -> Result<()> {
@@ -32,7 +31,7 @@ impl<'a> Workshop<'a> {
 
     pub fn slot(&self, snapshot: &Snapshot, project: &Path) -> Option<Slot<'a>> {
         let selection = self.scope.policies.of(project).settings.selection_key();
-        self.is_cached.then(|| Slot::new(self.repository, snapshot, project, &selection))
+        (!self.scope.args.no_cache).then(|| Slot::new(self.repository, snapshot, project, &selection))
     }
 
     /// Artifacts that are committed, or come with a package, could hold any code.
@@ -62,7 +61,8 @@ impl<'a> Workshop<'a> {
 
     fn holding(&mut self, snapshot: &Snapshot) -> Result<&mut Mirror> {
         // If this fails, the copy is dropped unclosed, and so made anew.
-        let mut mirror = self.mirror.take().map_or_else(|| Mirror::open(self.repository, self.is_cached), Ok)?;
+        let mut mirror =
+            self.mirror.take().map_or_else(|| Mirror::open(self.repository, !self.scope.args.no_cache), Ok)?;
         mirror.hold(snapshot)?;
         Ok(self.mirror.insert(mirror))
     }

@@ -54,7 +54,7 @@ impl Roster {
         roster.problems.pop().map_or(Ok(roster), |problem| Err(problem.into()))
     }
 
-    fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
         self.detectors.iter().any(|it| it.name == name)
     }
 
@@ -94,8 +94,8 @@ impl Roster {
         for name in detectors {
             ensure!(self.has(name), "there is no detector `{name}`; there are: {}", names.join(", "));
         }
+        let rules = catalogue(&self.detectors);
         for id in ids {
-            let rules = catalogue(&self.detectors);
             if rules.iter().all(|rule| rule.id != *id) {
                 let help = did_you_mean(id, rules.iter().map(|rule| &*rule.id));
                 bail!("there is no rule `{id}`; {}", help.as_deref().unwrap_or("`evmgate rules` lists them"));

@@ -23,7 +23,6 @@ const SHOWN_LINES: usize = 10;
 #[derive(Serialize, Deserialize)]
 pub struct Job<Contracts> {
     pub library: PathBuf,
-
     pub jobs: Option<NonZeroUsize>,
     pub brief: Brief,
     pub discovery: Contracts,

@@ -24,7 +24,6 @@ use crate::places::Region;
 
 pub struct Report<'a> {
     pub findings: &'a [Finding],
-
     /// Holds the rule of every finding.
     pub rules: &'a [Rule],
     pub discovery: &'a Discovery,

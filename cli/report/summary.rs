@@ -31,7 +31,6 @@ pub fn summary(report: &Report, verbose: bool) -> String {
     let found =
         levels.map(|level| counted(count(level), &format!("{new}{}", level.name()))).collect::<Vec<_>>().join(", ");
     let found = if found.is_empty() { format!("no {new}findings") } else { found };
-
     let base = changes.base.as_ref().map(|base| format!(" against {}", short(base))).unwrap_or_default();
     lines.push(format!("Checked {}{base}: {found}.", counted(checked.len(), "contract")));
     let mut accepted = BTreeMap::new();

@@ -22,7 +22,6 @@ pub struct Query<'a> {
 impl<'a> Query<'a> {
     pub fn load(text: &'a str, rpc_url: Option<&str>, input: &InputArgs) -> Result<Self> {
         let is_snippet = text.contains('{') && !Path::new(text).exists();
-
         let (target, discovery) = if is_snippet {
             (Target { paths: Vec::new(), name: None }, solidity::snippet(text, input)?)
         } else if let Some((discovery, name)) = deployed::target(text, rpc_url)? {

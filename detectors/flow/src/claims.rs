@@ -129,13 +129,12 @@ pub fn by_records<'a>(
     };
     let is_pool = |it: &Access| it.keys().len() == 0 && it.stored().is_some_and(is_debit);
     // A bounty is for doing something, or for waiting. This hands over a depositor's record for nothing.
-    let names_depositor = |record: &Access<'a>| {
-        contract.writes_to(*record).any(|it| it.stored_fields().into_iter().any(Value::is_caller))
+    let ever_holds = |place: Access<'a>, is_wanted: fn(Value<'a>) -> bool| {
+        contract.writes_to(place).flat_map(Access::stored_fields).any(is_wanted)
     };
-    let is_deposit = |read: Access<'a>| {
-        let is_sent = |it: Value| it.uncast().op() == op::CALLVALUE;
-        read.keys().len() > 0 && contract.writes_to(read).any(|it| it.stored_fields().into_iter().any(is_sent))
-    };
+    let names_depositor = |&record: &Access<'a>| ever_holds(record, Value::is_caller);
+    let is_deposit =
+        |read: Access<'a>| read.keys().len() > 0 && ever_holds(read, |it| it.uncast().op() == op::CALLVALUE);
     let pays_deposit = || amount.and_then(|it| it.uncast().as_access()).is_some_and(is_deposit);
     let is_for_nothing = function.calls().count() == 1
         && !site.conditions().any(|it| it.comes_from(abi::FROM_TIMESTAMP | abi::FROM_BLOCK | abi::FROM_HASH));

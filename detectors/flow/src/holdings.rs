@@ -3,9 +3,11 @@
 use evmgate_plugin_api::payment::{is_query, is_self, pulls_in, token_transfer};
 use evmgate_plugin_api::{Call, Contract, Function, Value, abi, op};
 
+/// From this many payable functions that ignore their ether, being payable is a habit.
 const HABIT: usize = 3;
 /// Wrapped ether's `deposit()` and `withdraw(uint256)`.
-const WRAPPING: [u32; 2] = [0xd0e3_0db0, 0x2e1a_7d4d];
+const WRAP: u32 = 0xd0e3_0db0;
+const UNWRAP: u32 = 0x2e1a_7d4d;
 
 /// Whether the call goes to a token that its function also wraps or unwraps.
 pub fn is_on_wrapped_ether(call: Call) -> bool {
@@ -13,8 +15,8 @@ pub fn is_on_wrapped_ether(call: Call) -> bool {
         other.equals(call.target()) || [other, call.target()].iter().all(|it| it.uncast().op() == op::IMMUTABLE)
     };
     let wraps = |other: Call| {
-        other.selector() == Some(WRAPPING[0]) && other.sends_ether()
-            || other.selector() == Some(WRAPPING[1]) && call.value().function().calls().any(Call::sends_ether)
+        other.selector() == Some(WRAP) && other.sends_ether()
+            || other.selector() == Some(UNWRAP) && call.value().function().calls().any(Call::sends_ether)
     };
     call.value().function().calls().any(|other| wraps(other) && is_same(other.target()))
 }

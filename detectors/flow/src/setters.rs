@@ -42,7 +42,8 @@ impl Assumptions for Filled<'_> {
     }
 }
 
-/// No check of the caller stands before it, and it is not one that works only once. A write behind a check that others have broken is not the cause.
+/// No check of the caller stands before it, and it is not one that works only once. A write behind a check that
+/// others have broken is not the cause.
 pub fn is_unguarded<'a>(write: Access<'a>, contract: &Contract<'a>) -> bool {
     let site = write.value();
     let is_cleared =

@@ -81,7 +81,12 @@ impl<'a> Value<'a> {
 
     /// Whether the code gets to `site` only if a hash of this argument is on record or matches something trusted.
     pub fn is_vouched_at(self, site: Value<'a>) -> bool {
-        self.unvouched_blocks().is_some_and(|open| !open[site.block().index()] || site.follows_signature_loop())
+        self.unvouched_blocks().is_some_and(|unvouched| site.needs_vouching(&unvouched))
+    }
+
+    /// Whether it runs only for an argument that is vouched for, given that argument's `unvouched_blocks`.
+    pub fn needs_vouching(self, unvouched: &[bool]) -> bool {
+        !unvouched[self.block().index()] || self.follows_signature_loop()
     }
 
     /// For each block, whether it can run and succeed with no hash of this argument on record. `None` if the function
@@ -100,17 +105,17 @@ impl<'a> Value<'a> {
 
             fn assume(&self, value: Value) -> Option<Known> {
                 // A key that was put together in memory, out of sight, may hold the hash.
-                let covers = |part: Value| self.is_in(part);
-                let may_cover = |key: Value| key.op() == op::BLEND || covers(key);
+                let may_cover = |key: Value| key.op() == op::BLEND || self.is_in(key);
                 match value.op() {
                     op::SLOAD => {
                         let read = value.as_access()?;
-                        let is_computed = read.variable().root == abi::NONE && covers(read.slot());
+                        let is_computed = read.variable().root == abi::NONE && self.is_in(read.slot());
                         (is_computed || read.keys().any(may_cover)).then_some(Known::ZERO)
                     }
                     op::RESULT => {
                         let call = value.result_of().filter(|call| call.is_static() && !call.is_precompile())?;
-                        (!call.target().comes_from(FROM_CHOICE) && call.arguments().any(covers)).then_some(Known::ZERO)
+                        (!call.target().comes_from(FROM_CHOICE) && call.arguments().any(|it| self.is_in(it)))
+                            .then_some(Known::ZERO)
                     }
                     _ => None,
                 }
@@ -149,9 +154,12 @@ impl<'a> Value<'a> {
     /// Whether this is a hash over the argument, other than that of a mapping's slot. Items of an array cannot be
     /// told apart once they are copied, so a hash over any counts for all, as does one over memory that was not followed.
     fn hashes(self, argument: Value) -> bool {
+        if self.op() != op::KECCAK256 {
+            return false;
+        }
         let is_lost = |part: Value| matches!(part.op(), op::PHI | op::BLEND) && part.sources() == 0;
-        if self.op() != op::KECCAK256 || self.operands().all(is_lost) {
-            return self.op() == op::KECCAK256;
+        if self.operands().all(is_lost) {
+            return true;
         }
         let is_slot = self.operands().len() == 2
             && !matches!(self.operand(0).op(), op::BLEND | op::MLOAD | op::PHI)

@@ -108,7 +108,8 @@ impl<'a> Host<'a> {
         })
     }
 
-    /// Lifts the contract at this place in `contracts`, and asks it something.
+    /// Lifts the contract at this place in `contracts`, and asks it something. `None` also if the answer takes more
+    /// than the limit of work.
     pub fn with_contract<R>(&self, index: usize, ask: impl FnOnce(&Contract) -> R) -> Option<R> {
         type Visitor<'v> = &'v mut dyn FnMut(&Contract);
         unsafe extern "C" fn visit(state: *mut c_void, contract: &Contract) {

@@ -146,7 +146,6 @@ fn flaw<'a>(
     let function = operation.value.function();
     let is_open = operation.value.block().reach().max(witness.at.block().reach()) == abi::REACH_ANYONE;
     let is_whole = is_open && witness.sink != Sink::Call && witness.is_sure && !function.is(abi::FUNCTION_VIEW);
-
     let level = match () {
         () if is_trusted(operation, is_open, witness.sink == Sink::Guard) => Level::Note,
         () if is_whole => Level::Error,

@@ -113,7 +113,7 @@ impl<'a> Uses<'a> {
     pub fn is_vouched_at(&self, argument: Value<'a>, site: Value<'a>) -> bool {
         let mut known = self.unvouched.borrow_mut();
         let open = known.entry(argument.class()).or_insert_with(|| argument.unvouched_blocks());
-        open.as_ref().is_some_and(|open| !open[site.block().index()] || site.follows_signature_loop())
+        open.as_ref().is_some_and(|open| site.needs_vouching(open))
     }
 
     /// The inputs and stores with the same cell as this one, itself included.
