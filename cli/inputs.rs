@@ -1,13 +1,14 @@
 //! From command-line paths to lifted contracts.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use evmgate_evm::{Bytecode, Input, Lifted};
 use evmgate_project::{
-    Code, Contract, Discovery, Found, Options, Problem, Request, Selection, load_loose, load_project, locate,
+    Build, Code, Contract, Discovery, Disk, Found, Options, Problem, Request, Selection, load_loose, load_project,
+    locate,
 };
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -18,38 +19,41 @@ use crate::policy::{Policies, Tree, named_on_disk};
 
 /// For commands that need the contracts and no verdict.
 pub fn discover(inputs: &[PathBuf], args: &InputArgs, paths: &Paths) -> Result<Discovery> {
-    let found = locate(inputs, &paths.current);
+    let mut found = locate(inputs, &paths.current);
     let policies = Policies::load(&found, Tree::Disk, &named_on_disk(args.config.as_deref(), paths), &None, paths)?;
-    let mut discovery = load_projects(&found, from_disk(&policies, !args.no_build, paths));
+    let selection = |root: &Path| policies.of(root).settings.selection.clone();
+    found.narrow(&Disk, selection);
+    let mut discovery = load_projects(&found, |request| in_place(request, &selection(&request.root), args, paths));
     discovery.append(load_loose(&found.loose, false));
     Ok(discovery)
 }
 
-pub fn from_disk(policies: &Policies, may_build: bool, paths: &Paths) -> impl FnMut(&Request) -> Discovery {
-    move |request| {
-        let place = may_build.then(|| paths.for_reader(&request.root));
-        load_one(request, &policies.of(&request.root).settings.selection, place.as_deref())
-    }
+/// Loads a project from the work tree, and builds it there if it must and may.
+pub fn in_place(request: &Request, selection: &Selection, args: &InputArgs, paths: &Paths) -> Discovery {
+    let build = if args.no_build { Build::Never } else { Build::IfStale };
+    load_one(request, selection, build, &paths.for_reader(&request.root))
 }
 
 pub fn load_projects(found: &Found, project: impl FnMut(&Request) -> Discovery) -> Discovery {
-    let mut discovery = Discovery { problems: found.problems.clone(), ..Discovery::default() };
+    let mut discovery =
+        Discovery { problems: found.problems.clone(), skipped: found.skipped.clone(), ..Discovery::default() };
     found.projects.iter().map(project).for_each(|project| discovery.append(project));
+    discovery.skipped.sort();
     discovery
 }
 
-/// Builds the project, if that is needed and `build_in` says what to call the place.
-pub fn load_one(request: &Request, selection: &Selection, build_in: Option<&str>) -> Discovery {
+/// `place` is what to call the folder in which a build runs.
+pub fn load_one(request: &Request, selection: &Selection, build: Build, place: &str) -> Discovery {
     let style = ProgressStyle::with_template("{spinner} building ({elapsed})");
     let spinner = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     let on_build = |command: &str| {
-        let place = output::one_line(build_in.unwrap_or_default());
+        let place = output::one_line(place);
         spinner.suspend(|| output::say(&format!("Running `{command}` in {place}")));
         if std::io::stderr().is_terminal() {
             spinner.enable_steady_tick(Duration::from_millis(120));
         }
     };
-    let discovery = load_project(request, &Options { build: build_in.is_some(), selection, on_build: &on_build });
+    let discovery = load_project(request, &Options { build, selection, on_build: &on_build });
     spinner.finish_and_clear();
     discovery
 }

@@ -1,4 +1,6 @@
 // solc's `--version` and `--standard-json` over a soljson.js: node solc.cjs SOLJSON ARGUMENTS...
+const fs = require("fs");
+const path = require("path");
 const [soljsonPath, ...args] = process.argv.slice(2);
 const soljson = require(soljsonPath);
 
@@ -20,10 +22,17 @@ const solc = require("solc/wrapper")(soljson);
 // Old builds install a handler that prints their whole source on any error.
 process.removeAllListeners("uncaughtException");
 
+// An import that the input does not hold is looked for under `--base-path` and each `--include-path`.
+function load(name) {
+  const folders = args.filter((_, at) => ["--base-path", "--include-path"].includes(args[at - 1]));
+  const file = folders.map((folder) => path.resolve(folder, name)).find((it) => fs.existsSync(it));
+  return file ? { contents: fs.readFileSync(file, "utf8") } : { error: "File not found" };
+}
+
 if (args.includes("--version")) {
   console.log(`solc, the solidity compiler commandline interface\nVersion: ${solc.version()}`);
 } else {
   const chunks = [];
   process.stdin.on("data", (chunk) => chunks.push(chunk));
-  process.stdin.on("end", () => console.log(solc.compile(Buffer.concat(chunks).toString())));
+  process.stdin.on("end", () => console.log(solc.compile(Buffer.concat(chunks).toString(), { import: load })));
 }

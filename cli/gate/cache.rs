@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use alloy_primitives::{Keccak256, hex};
-use evmgate_project::{Discovery, Problem, is_build_input};
+use evmgate_project::{Contents, Discovery, Problem, is_build_input, settings_files};
 
 use crate::cache::keep_newest;
 use crate::git::{Entry, Repository, Snapshot};
@@ -13,7 +13,7 @@ use crate::output;
 use crate::paths::relative;
 
 /// To be raised when `Discovery` changes its meaning.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const MOST_KEPT: usize = 64;
 const BUILD_VARIABLES: [&str; 3] = ["FOUNDRY_", "DAPP_", "HARDHAT_"];
 /// Stands for the work tree's root, since work trees share the cache.
@@ -52,6 +52,12 @@ impl<'a> Slot<'a> {
                 Entry::Blob { id, .. } => add(&format!("{} {id}", name(path))),
                 Entry::File { .. } | Entry::Lent => add(&format!("{} {:?}", name(path), fs::read_to_string(path).ok())),
             }
+        }
+        for path in settings_files(project, snapshot)
+            .iter()
+            .filter(|it| !is_build_input(it) || !snapshot.entries.contains_key(*it))
+        {
+            add(&format!("{} {:?}", name(path), Contents::text(snapshot, path).ok()));
         }
         let file = format!("{}.json", hex::encode(&hash.finalize()[..16]));
         Self { path: repository.shared_state.join("builds").join(file), root: &repository.root }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use evmgate_project::{Problem, locate};
+use evmgate_project::{Disk, Problem, locate};
 
 use super::compiled::Compiled;
 use super::departures::OUT_OF_SCOPE;
@@ -13,7 +13,6 @@ use super::matching::Today;
 use super::workshop::Workshop;
 use super::{Notice, Scope, Verdict, judge};
 use crate::args::CheckArgs;
-use crate::finding::Level;
 use crate::git::{Repository, Snapshot};
 use crate::inputs;
 use crate::paths::Paths;
@@ -45,7 +44,7 @@ pub fn conclude(
     let notices = earlier.versions.iter_mut().flat_map(|version| std::mem::take(&mut version.notices));
     for notice in notices {
         let failing = args.failing(&scope.policies.of(&notice.path).settings);
-        verdict.fails |= notice.kind == OUT_OF_SCOPE && failing.is_some_and(|failing| failing <= Level::Warning);
+        verdict.fails |= notice.kind == OUT_OF_SCOPE && failing.is_some();
         verdict.changes.notices.push(notice);
     }
     examination.finish(verdict)
@@ -82,13 +81,14 @@ pub fn check_since(args: &CheckArgs, paths: &Paths, name: &str) -> Result<Verdic
     };
     let scope = Scope::new(&args.scope, paths, found, Tree::Git(base), named(args, paths, &repository, base)?)
         .map_err(in_base)?
+        .since(&[base], &Disk)
         .for_check(args);
 
     let work_tree = Snapshot::of_work_tree(&repository)?;
     let mut workshop = Workshop::new(&repository, &scope);
     let now = work_tree.for_building(&repository, &workshop.roots())?;
     // The base goes first, so that the copy is left as the next run needs it.
-    let compiled = Compiled::of(&mut workshop, &snapshots[0], &now)?;
+    let compiled = Compiled::of(&mut workshop, &snapshots[0], &now, &work_tree)?;
     let discovery =
         inputs::load_projects(&scope.found, |request| workshop.current(request, true, &now, "the work tree"));
     workshop.close()?;

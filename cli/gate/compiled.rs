@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use evmgate_project::{Discovery, Request, SourceFile, without_bom};
+use evmgate_project::{Build, Discovery, Request, SourceFile, without_bom};
 
 use super::updates::Updates;
 use super::workshop::Workshop;
@@ -22,17 +22,12 @@ pub struct Compiled {
 
 /// Today's projects, and those that the change has moved, removed or put out of reach.
 fn projects(workshop: &Workshop, before: &Snapshot, now: &Snapshot) -> Vec<PathBuf> {
-    let (roots, mut earlier) = (workshop.roots(), before.projects(|folder| before.is_project(folder)));
+    let (roots, mut earlier) = (workshop.roots(), before.projects(|folder| before.is_project(folder), &[]));
     // One that was named may lie among the tests or dependencies.
     earlier.extend(roots.iter().filter(|root| before.is_project(root)).cloned());
     let has_newcomer = roots.iter().any(|root| !earlier.contains(root));
-    let is_asked = |root: &Path| workshop.scope.is_named(root);
-    let is_outermost = |root: &Path| !root.ancestors().skip(1).any(|outer| earlier.contains(outer));
-    let is_wanted = |root: &&PathBuf| {
-        roots.contains(root)
-            || is_asked(root) && is_outermost(root)
-            || !now.is_project(root) && (has_newcomer || is_asked(root))
-    };
+    let is_asked = |root: &Path| workshop.scope.is_named(root) && !workshop.scope.selection(root).excludes(root);
+    let is_wanted = |root: &&PathBuf| roots.contains(root) || is_asked(root) || !now.is_project(root) && has_newcomer;
     earlier.iter().filter(is_wanted).cloned().collect()
 }
 
@@ -47,9 +42,18 @@ fn loose_files(workshop: &Workshop, before: &Snapshot, now: &Snapshot) -> Vec<Pa
 }
 
 impl Compiled {
-    pub fn of(workshop: &mut Workshop, (commit, snapshot): &(String, Snapshot), now: &Snapshot) -> Result<Self> {
+    /// `change` is `now` without what the disk lends.
+    pub fn of(
+        workshop: &mut Workshop,
+        (commit, snapshot): &(String, Snapshot),
+        now: &Snapshot,
+        change: &Snapshot,
+    ) -> Result<Self> {
         let (scope, name) = (workshop.scope, format!("commit {}", short(commit)));
-        let before = snapshot.for_building(workshop.repository, &workshop.roots())?;
+        let mut before = snapshot.for_building(workshop.repository, &workshop.roots())?;
+        // Settings that are merely not added yet are part of the change, and must not be lent to its base.
+        let is_new = |path: &Path| change.entries.contains_key(path) && !snapshot.entries.contains_key(path);
+        before.entries.retain(|path, _| !(path.ends_with("remappings.txt") || path.ends_with(".env")) || !is_new(path));
         let updates = Updates::between(&before, now);
         let (mut discovery, mut notices) = (Discovery::default(), Vec::new());
         for root in projects(workshop, &before, now) {
@@ -64,7 +68,9 @@ impl Compiled {
             let mut found =
                 slot.as_ref().and_then(|slot| slot.load()).filter(|found| found.files.iter().all(is_current));
             if found.is_none() && !scope.args.input.no_build {
-                let built = found.insert(workshop.build(&Request::whole(&root), &before, &name, true));
+                let selection = &scope.policies.of(&root).settings.selection;
+                let built =
+                    found.insert(workshop.build(&Request::whole(&root), &before, &name, selection, Build::Always));
                 slot.inspect(|slot| slot.store(built));
             }
             let cause = match found {

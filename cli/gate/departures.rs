@@ -1,22 +1,57 @@
-//! Contracts that a change keeps, but takes out of the check.
+//! Code that a change keeps, but takes out of the check.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use evmgate_project::{Discovery, is_source_file};
+use evmgate_project::{Contents, Discovery, Skipped, declared_contracts, is_source_file, settings_files};
 
 use super::examination::Examination;
-use super::outline::Outline;
 use super::{Notice, Scope};
 use crate::git::{Entry, Snapshot};
 
 pub const OUT_OF_SCOPE: &str = "out-of-scope";
+const REMEDY: &str = "If that is meant, first name it under `exclude` in `evmgate.toml` on the base branch";
 
-fn checked(discovery: &Discovery) -> BTreeSet<(&Path, &str)> {
+type Contracts<'a> = BTreeSet<(&'a Path, &'a str)>;
+
+fn checked(discovery: &Discovery) -> Contracts<'_> {
     discovery.contracts.iter().map(|it| (&*discovery.files[it.file].path, &*it.name)).collect()
 }
 
-/// Their earlier files and names. Each gets a notice at the place where it is now.
+/// Whether the change may have taken a contract out of the check, as far as can be told without the earlier build.
+pub fn may_have(changed: &[PathBuf], before: &Snapshot, today: &Discovery) -> bool {
+    let unbuilt = today.skipped.iter().filter(|it| it.reason == Skipped::UNBUILT_FILE);
+    let unbuilt: Vec<_> = unbuilt.filter_map(|it| it.path.file_name()?.to_str()).collect();
+    let is_test = |path: &Path| today.skipped.iter().any(|it| it.path == path && it.name.is_empty());
+    let still = checked(today);
+    changed.iter().any(|path| {
+        if !is_source_file(path) {
+            return !unbuilt.is_empty();
+        }
+        let text = before.text(path);
+        unbuilt.iter().any(|name| text.contains(name))
+            || !is_test(path) && declared_contracts(path, &text).iter().any(|it| !still.contains(&(path, &it.0)))
+    })
+}
+
+/// Hardhat's source folders may be computed, and so unknown at the base. A change that edits the settings, and adds a
+/// file that they leave out of a folder of checked contracts, has chosen that.
+fn never_built(before: &Snapshot, now: &Snapshot, today: &Discovery, scope: &Scope) -> Vec<Notice> {
+    let is_new = |it: &&Skipped| it.reason == Skipped::UNBUILT_FILE && !before.has(&it.path);
+    let is_chosen = |path: &Path| {
+        let roots = scope.found.projects.iter().map(|request| &request.root).filter(|root| path.starts_with(root));
+        roots.max().is_some_and(|root| {
+            let folder = path.ancestors().skip(1).find(|folder| folder.parent() == Some(root));
+            folder.is_some_and(|folder| checked(today).iter().any(|(other, _)| other.starts_with(folder)))
+                && settings_files(root, now).iter().any(|file| !before.text(file).lines().eq(now.text(file).lines()))
+        })
+    };
+    let message = format!("this change adds the file, and build settings that leave it out of the check. {REMEDY}");
+    let notice = |it: &Skipped| Notice { path: it.path.clone(), line: 1, kind: OUT_OF_SCOPE, message: message.clone() };
+    today.skipped.iter().filter(is_new).filter(|it| is_chosen(&it.path)).map(notice).collect()
+}
+
+/// The earlier files and names of the contracts that have left. Each gets a notice at the place where it is now.
 pub fn find(
     earlier: &Discovery,
     before: &Snapshot,
@@ -25,33 +60,44 @@ pub fn find(
     scope: &Scope,
     notices: &mut Vec<Notice>,
 ) -> BTreeSet<(PathBuf, String)> {
-    let (then, still) = (checked(earlier), checked(&today.discovery));
-    let has_moved = |name: &str| still.iter().any(|it| it.1 == name && !then.contains(it));
-    let is_asked = |path: &Path| scope.args.paths.is_empty() || scope.is_named(path);
-    let missing: Vec<_> = then.difference(&still).filter(|(path, name)| is_asked(path) && !has_moved(name)).collect();
     let mut departed = BTreeSet::new();
-    if missing.is_empty() || !today.is_complete() {
+    if !today.is_complete() {
         return departed;
     }
-    // A blob that is the same as before declares nothing new.
+    notices.extend(never_built(before, now, &today.discovery, scope));
+    let (mut then, still) = (checked(earlier), checked(&today.discovery));
+    let arrivals: BTreeSet<&str> = still.difference(&then).map(|it| it.1).collect();
+    // A dependency or a mock that is no longer deployed has left nothing behind.
+    then.retain(|&(path, name)| !earlier.deployed.iter().any(|it| (&*it.0, &*it.1) == (path, name)));
+    let is_asked = |path: &Path| scope.args.paths.is_empty() || scope.is_named(path);
+    let missing: Vec<_> = then.difference(&still).filter(|(path, _)| is_asked(path)).collect();
+    if missing.is_empty() {
+        return departed;
+    }
+    // A blob that is the same as before declares nothing new, and a submodule's contracts are its own.
     let is_candidate = |(path, entry): &(&PathBuf, &Entry)| {
-        is_source_file(path) && (before.entries.get(*path) != Some(*entry) || missing.iter().any(|it| it.0 == *path))
+        is_source_file(path)
+            && !path.ancestors().any(|part| now.submodules.contains_key(part))
+            && (before.entries.get(*path) != Some(*entry) || missing.iter().any(|it| it.0 == *path))
+            && !scope.policies.of(path).settings.selection.excludes(path)
     };
     for (path, _) in now.entries.iter().filter(is_candidate) {
-        let text = now.text(path);
-        for &&(old, name) in missing.iter().filter(|(_, name)| text.contains(name) && !still.contains(&(path, name))) {
-            let outline = Outline::of(&text);
-            let header = outline.of_function(name, "").next().filter(|header| !header.code.starts_with("interface"));
-            // A namesake that was there all along is not where it went.
-            let is_namesake = old != path && Outline::of(&before.text(path)).declares(name, "");
-            if let Some(header) = header.filter(|_| !is_namesake) {
-                let message = format!(
-                    "`{name}` was checked in {} and no longer is: this change moves it out of scope",
-                    scope.paths.for_report(old)
-                );
-                let line = text[..header.span.start].matches('\n').count() + 1;
+        for (name, line) in declared_contracts(path, &now.text(path)) {
+            let is_abstract =
+                |it: &Skipped| it.path == *path && it.name == name && it.reason != Skipped::UNBUILT_CONTRACT;
+            for &&(old, _) in missing.iter().filter(|it| it.1 == name && !still.contains(&(path, it.1))) {
+                // It did not go to a namesake that was there all along, nor to any if it has moved within the check.
+                let is_namesake = || declared_contracts(path, &before.text(path)).iter().any(|it| it.0 == name);
+                if old != path && (arrivals.contains(&*name) || is_namesake())
+                    || today.discovery.skipped.iter().any(is_abstract)
+                {
+                    continue;
+                }
+                let place = scope.paths.for_report(old);
+                let message =
+                    format!("`{name}` was checked in {place}, and this change takes it out of the check. {REMEDY}");
                 notices.push(Notice { path: path.clone(), line, kind: OUT_OF_SCOPE, message });
-                departed.insert((old.to_owned(), name.to_owned()));
+                departed.insert((old.to_owned(), name.clone()));
             }
         }
     }

@@ -70,13 +70,8 @@ impl Version {
         let is_ignored =
             |(finding, record): &&(_, usize)| ignores.honoured(&ignores.covering(finding, *record)).is_some();
         let ignored = examination.findings.iter().filter(is_ignored).map(|(_, record)| *record).collect();
-        let (unknown, packages) = Updates::between(&before, now).affected(today);
-        notices.extend(packages.into_iter().map(|package| Notice {
-            path: now.root.clone(),
-            line: 0,
-            kind: "updated-dependency",
-            message: format!("`{package}` is updated and its earlier version is not here, so findings that rest on its code are new unless the baseline has them"),
-        }));
+        let (unknown, causes) = Updates::between(&before, now).affected(today);
+        notices.extend(causes);
         Ok(Self { commit, records: examination.records, ignored, unknown, left_scope, notices })
     }
 }

@@ -6,6 +6,7 @@ mod baseline;
 mod cache;
 mod change;
 mod comments;
+mod committed;
 mod compiled;
 mod departures;
 mod earlier;
@@ -20,10 +21,11 @@ mod updates;
 mod verdict;
 mod workshop;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use evmgate_project::{Found, Problem, locate};
+use evmgate_project::{Contents, Disk, Found, Layout, Problem, Request, Selection, locate};
 
 pub use self::accept::accept;
 use self::baseline::Baseline;
@@ -37,6 +39,7 @@ use crate::args::{CheckArgs, ScopeArgs};
 use crate::cache::Outcomes;
 use crate::detect::Detectors;
 use crate::finding::Level;
+use crate::git::{self, Snapshot};
 use crate::host::{Roster, catalogue};
 use crate::inputs;
 use crate::paths::Paths;
@@ -50,6 +53,10 @@ struct Scope<'a> {
     policies: Policies,
     baselines: Vec<Baseline>,
     detectors: Detectors<'a>,
+    /// Each project's folders in the commits that the change starts from.
+    layouts: BTreeMap<PathBuf, Vec<Layout>>,
+    /// The projects that the hook leaves out, though they may lie inside one that it checks.
+    unaffected: Vec<PathBuf>,
 }
 
 impl<'a> Scope<'a> {
@@ -72,7 +79,30 @@ impl<'a> Scope<'a> {
         }
         let cache = (!args.no_cache).then(|| Outcomes::open(&found, paths)).flatten();
         let detectors = Detectors { args, roster, hides_notes: false, cache };
-        Ok(Self { args, paths, found, policies, baselines, detectors })
+        Ok(Self {
+            args,
+            paths,
+            found,
+            policies,
+            baselines,
+            detectors,
+            layouts: BTreeMap::new(),
+            unaffected: Vec::new(),
+        })
+    }
+
+    /// Takes the roles of folders from `earlier` as well as from `now`, and drops the projects that are not the team's.
+    fn since(mut self, earlier: &[&Snapshot], now: &dyn Contents) -> Self {
+        let selection = |root: &Path| self.policies.of(root).settings.selection.since(git::layouts(root, earlier));
+        self.found.narrow(now, selection);
+        self.layouts =
+            self.found.projects.iter().map(|it| (it.root.clone(), git::layouts(&it.root, earlier))).collect();
+        self
+    }
+
+    /// Which of a project's files are checked today.
+    fn selection(&self, root: &Path) -> Selection {
+        self.policies.of(root).settings.selection.since(self.layouts.get(root).cloned().unwrap_or_default())
     }
 
     /// Spares the detectors the search for notes, if none would be shown.
@@ -83,18 +113,23 @@ impl<'a> Scope<'a> {
 
     fn on_disk(args: &'a ScopeArgs, paths: &'a Paths) -> Result<Self> {
         let named = [&args.input.config, &args.baseline].map(|path| named_on_disk(path.as_deref(), paths));
-        Self::new(args, paths, locate(&args.paths, &paths.current), Tree::Disk, named)
+        Ok(Self::new(args, paths, locate(&args.paths, &paths.current), Tree::Disk, named)?.since(&[], &Disk))
     }
 
     /// Whether the path is, or is in, one that the command line names, or with none, the current folder.
     fn is_named(&self, path: &Path) -> bool {
-        path.starts_with(&self.paths.start)
-            || self.args.paths.iter().any(|it| path.starts_with(self.paths.absolute(it)))
+        let named = self.args.paths.iter().map(|it| self.paths.absolute(it));
+        let named = named.chain(self.args.paths.is_empty().then(|| self.paths.start.clone()));
+        let innermost = named.filter(|it| path.starts_with(it)).max();
+        innermost.is_some_and(|named| !self.unaffected.iter().any(|it| path.starts_with(it) && *it > named))
     }
 
     fn examine_disk(&self) -> Result<Examination> {
-        let from_disk = inputs::from_disk(&self.policies, !self.args.input.no_build, self.paths);
-        Examination::with_loose(inputs::load_projects(&self.found, from_disk), self)
+        let load = |request: &Request| {
+            let in_place = || inputs::in_place(request, &self.selection(&request.root), &self.args.input, self.paths);
+            committed::load(request, self).unwrap_or_else(in_place)
+        };
+        Examination::with_loose(inputs::load_projects(&self.found, load), self)
     }
 }
 
@@ -107,5 +142,7 @@ pub fn check(args: &CheckArgs, paths: &Paths) -> Result<Verdict> {
     }
     let examination = scope.examine_disk()?;
     let verdict = judge::judge(args, &scope, &examination, &Today::new(Tree::Disk), None);
-    Ok(examination.finish(verdict))
+    let mut verdict = examination.finish(verdict);
+    committed::let_errors_stand(&mut verdict, &scope);
+    Ok(verdict)
 }

@@ -1,10 +1,11 @@
 //! Checks what is staged against `HEAD`, under the staged policy.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use evmgate_project::{Contract, Discovery, Found, Request, is_build_input, is_project};
+use evmgate_project::{Contract, Discovery, is_build_input, is_project, may_be_settings, settings_files};
 
 use super::change::{conclude, named};
 use super::compiled::Compiled;
@@ -13,9 +14,9 @@ use super::examination::Examination;
 use super::judge::judge;
 use super::matching::Today;
 use super::workshop::Workshop;
-use super::{Scope, Verdict};
+use super::{Scope, Verdict, departures};
 use crate::args::CheckArgs;
-use crate::git::{Repository, Snapshot};
+use crate::git::{Repository, Snapshot, layouts};
 use crate::inputs;
 use crate::paths::Paths;
 use crate::policy::{Tree, is_policy_file};
@@ -60,7 +61,8 @@ fn has_imports_listed(path: &Path) -> bool {
 /// one two paths.
 fn take_untouched(discovery: &mut Discovery, changed: &[PathBuf]) -> Vec<Contract> {
     let changed: HashSet<_> = changed.iter().filter_map(|path| path.file_name()).collect();
-    let touched = discovery.inputs.iter().filter(|(_, files)| files.iter().any(|file| changed.contains(&**file)));
+    let is_changed = |files: &Vec<OsString>| files.iter().any(|file| changed.contains(&**file));
+    let touched = discovery.inputs.iter().filter(|(_, files)| files.as_ref().is_none_or(is_changed));
     let touched: HashSet<&String> = touched.map(|(name, _)| name).collect();
     discovery.contracts.extract_if(.., |contract| !touched.contains(&contract.name)).collect()
 }
@@ -73,46 +75,13 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let changes = repository.staged_changes(base.as_deref())?;
     let mut unchanged: Vec<PathBuf> = args.scope.paths.drain(..).map(|path| paths.absolute(&path)).collect();
     unchanged.retain(|path| base.is_none() && changes.iter().all(|(changed, _)| changed != path));
-    let matters = |(path, is_special): &(PathBuf, bool)| *is_special || is_build_input(path) || is_policy_file(path);
-    let is_sources_only =
-        changes.iter().filter(|it| matters(it)).all(|(path, is_special)| !is_special && has_imports_listed(path));
-    let changed: Vec<PathBuf> = changes.into_iter().filter(matters).map(|it| it.0).chain(unchanged.clone()).collect();
-    if changed.is_empty() {
+    let is_input = |(path, is_special): &(PathBuf, bool)| *is_special || is_build_input(path) || is_policy_file(path);
+    if unchanged.is_empty() && !changes.iter().any(|it| is_input(it) || may_be_settings(&it.0)) {
         return Ok(None);
     }
 
     let is_commit = unchanged.is_empty();
     let index = if is_commit { Snapshot::of_index(&repository)? } else { Snapshot::of_work_tree(&repository)? };
-    // A project's settings file may be on disk only.
-    let mut projects = index.projects(|folder| index.is_project(folder) || is_project(folder));
-    let staged = index.for_building(&repository, &Vec::from_iter(projects.clone()))?;
-    projects.retain(|root| staged.is_project(root));
-    let projects = affected(&repository, &staged, &projects, &changed);
-    if projects.is_empty() {
-        return Ok(None);
-    }
-    let found = Found { projects: projects.iter().map(|root| Request::whole(root)).collect(), ..Found::default() };
-    args.scope.paths = Vec::from_iter(projects);
-    let args = &*args;
-    let scope = Scope::new(&args.scope, paths, found, Tree::Git(&index), named(args, paths, &repository, &index)?)?
-        .for_check(args);
-
-    let is_source = |path: &PathBuf| is_build_input(path) || staged.submodules.contains_key(path) || path.is_symlink();
-    let is_on_disk = !is_commit
-        || !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
-    let mut workshop = Workshop::new(&repository, &scope);
-    let mut discovery = inputs::load_projects(&scope.found, |request| {
-        let mut found =
-            workshop.current(request, is_on_disk, &staged, if is_commit { "what is staged" } else { "the work tree" });
-        // What is staged now is the next commit's `HEAD`.
-        if let Some(slot) = workshop.slot(&staged, &request.root).filter(|_| is_commit && found.problems.is_empty()) {
-            slot.store(&mut found);
-        }
-        found
-    });
-    let untouched = if is_commit && is_sources_only { take_untouched(&mut discovery, &changed) } else { Vec::new() };
-    let mut examination = Examination::of(discovery, &scope)?;
-
     let commits = match base {
         _ if !is_commit => Vec::new(),
         Some(base) => vec![base],
@@ -120,11 +89,66 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     };
     let snapshot = |commit: String| Ok((commit.clone(), Snapshot::of_commit(&repository, &commit)?));
     let snapshots: Vec<(String, Snapshot)> = commits.into_iter().map(snapshot).collect::<Result<_>>()?;
+    let before: Vec<&Snapshot> = snapshots.iter().map(|(_, snapshot)| snapshot).collect();
+    // A project's settings file may be on disk only.
+    let mut projects = index.projects(|folder| index.is_project(folder) || is_project(folder), &before);
+    let settings: Vec<(PathBuf, PathBuf)> = projects
+        .iter()
+        .flat_map(|root| settings_files(root, &index).into_iter().map(|file| (file, root.clone())))
+        .collect();
+    let users = |path: &Path| Vec::from_iter(settings.iter().filter(|it| it.0 == path).map(|it| it.1.clone()));
+    let changes: Vec<_> = changes.into_iter().filter(|it| is_input(it) || !users(&it.0).is_empty()).collect();
+    let is_sources_only = changes.iter().all(|(path, is_special)| !is_special && has_imports_listed(path));
+    let changed: Vec<PathBuf> = changes.into_iter().map(|it| it.0).chain(unchanged).collect();
+    if changed.is_empty() {
+        return Ok(None);
+    }
+
+    let staged = index.for_building(&repository, &Vec::from_iter(projects.clone()))?;
+    projects.retain(|root| staged.is_project(root));
+    let mut affected = affected(&repository, &staged, &projects, &changed);
+    affected.extend(changed.iter().flat_map(|path| users(path)).filter(|root| projects.contains(root)));
+    // A project that the commit removes may leave its contracts behind.
+    let earlier_projects = before.iter().flat_map(|it| it.projects(|folder| it.is_project(folder), &[]));
+    let removed: Vec<PathBuf> = earlier_projects.filter(|root| !projects.contains(root)).collect();
+    if affected.is_empty() && removed.is_empty() {
+        return Ok(None);
+    }
+    let found = index.found(affected.iter().map(|root| &**root));
+    args.scope.paths = affected.iter().chain(&removed).cloned().collect();
+    let args = &*args;
+    let mut scope = Scope::new(&args.scope, paths, found, Tree::Git(&index), named(args, paths, &repository, &index)?)?
+        .since(&before, &staged)
+        .for_check(args);
+    scope.unaffected = projects.difference(&affected).cloned().collect();
+
+    let is_source = |path: &PathBuf| {
+        is_build_input(path) || !users(path).is_empty() || staged.submodules.contains_key(path) || path.is_symlink()
+    };
+    let is_on_disk = !is_commit
+        || !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());
+    let mut workshop = Workshop::new(&repository, &scope);
+    let mut discovery = inputs::load_projects(&scope.found, |request| {
+        let mut found =
+            workshop.current(request, is_on_disk, &staged, if is_commit { "what is staged" } else { "the work tree" });
+        // What is staged now is the next commit's `HEAD`, unless today's `HEAD` has had a say in the folders' roles.
+        let is_own = layouts(&request.root, &before).iter().all(|it| layouts(&request.root, &[&index]).contains(it));
+        let is_kept = is_commit && is_own && found.problems.is_empty();
+        if let Some(slot) = is_kept.then(|| workshop.slot(&staged, &request.root)).flatten() {
+            slot.store(&mut found);
+        }
+        found
+    });
+    let untouched = if is_commit && is_sources_only { take_untouched(&mut discovery, &changed) } else { Vec::new() };
+    let mut examination = Examination::of(discovery, &scope)?;
+
     let (today, mut earlier) =
         (Today::new(Tree::Git(&staged)), Earlier { snapshots: &snapshots, versions: Vec::new() });
     let mut verdict = judge(args, &scope, &examination, &today, Some(&earlier));
+    let may_have_left = |commit: &&Snapshot| departures::may_have(&changed, commit, &examination.discovery);
+    let may_have_left = examination.is_complete() && (!removed.is_empty() || before.iter().any(may_have_left));
     // Where the baseline accepts all that the commit touches, neither the rest nor `HEAD` is needed.
-    if verdict.findings.is_empty() {
+    if verdict.findings.is_empty() && !may_have_left {
         let is_untouched = |entry: &String| untouched.iter().any(|it| entry.split('.').next() == Some(&it.name));
         verdict.changes.fixed.retain(|record| !record.reached.keys().any(is_untouched));
         verdict.changes.notices.retain(|notice| untouched.is_empty() || changed.contains(&notice.path));
@@ -136,8 +160,9 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
         examination = Examination::of(examination.discovery, &scope)?;
     }
 
-    let version =
-        |snapshot| Version::of(Compiled::of(&mut workshop, snapshot, &staged)?, &staged, &examination, &scope, false);
+    let version = |snapshot| {
+        Version::of(Compiled::of(&mut workshop, snapshot, &staged, &index)?, &staged, &examination, &scope, false)
+    };
     earlier.versions = snapshots.iter().map(version).collect::<Result<_>>()?;
     workshop.close()?;
     Ok(Some(conclude(args, &scope, examination, &today, earlier)))

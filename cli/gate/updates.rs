@@ -1,11 +1,13 @@
-//! Installed packages that a change updates. Their earlier versions are not at hand, so the earlier commit is built
-//! with today's, and shows today's bugs. What rests on their code therefore counts as not seen before.
+//! Installed packages that a change updates, and generated sources that git ignores. Their earlier versions are not
+//! at hand, so the earlier commit is built with today's, and shows today's bugs. What rests on their code therefore
+//! counts as not seen before.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use evmgate_project::{Contract, is_package_list};
+use evmgate_project::{Contract, Discovery, SourceFile, is_package_list};
 
+use super::Notice;
 use super::examination::Examination;
 use super::outline::words;
 use super::record::Sources;
@@ -94,14 +96,37 @@ impl<'a> Updates<'a> {
         self.lists.iter().any(differs).then_some(name)
     }
 
-    /// Today's records and entry points that rest on updated code, and the packages concerned.
-    pub fn affected(&self, examination: &Examination) -> (BTreeSet<(usize, String)>, BTreeSet<String>) {
+    /// Whether the project's own file is in no commit, and was lent to the earlier build.
+    fn is_generated(&self, file: &SourceFile, today: &Discovery) -> bool {
+        let is_installed = package(&file.path).is_some() && today.deployed.iter().any(|(path, _)| *path == file.path);
+        let is_lent = |path: PathBuf| match self.before.lender(&path) {
+            Some(lent) => !self.before.submodules.contains_key(lent),
+            None => matches!(self.before.entries.get(&path), Some(Entry::File { .. })),
+        };
+        file.is_owned && !is_installed && self.before.resolve(&file.path).is_ok_and(is_lent)
+    }
+
+    /// Says why the earlier version of a file is not at hand, if it is not.
+    fn notice(&self, file: &SourceFile, today: &Discovery) -> Option<Notice> {
+        let (path, kind, cause) = match self.package_of(&file.path) {
+            Some(package) => (&self.now.root, "updated-dependency", format!("`{package}` is updated")),
+            None if self.is_generated(file, today) => (&file.path, "generated-source", "git ignores this file".into()),
+            None => return None,
+        };
+        let message = format!(
+            "{cause} and its earlier version is not here, so findings that rest on its code are new unless the baseline has them"
+        );
+        Some(Notice { path: path.clone(), line: 0, kind, message })
+    }
+
+    /// Today's records and entry points that rest on such code, and a notice for each package or file concerned.
+    pub fn affected(&self, examination: &Examination) -> (BTreeSet<(usize, String)>, BTreeSet<Notice>) {
         let sources = Sources::new(&examination.discovery.files);
-        let packages: Vec<Option<String>> = sources.files.iter().map(|file| self.package_of(&file.path)).collect();
+        let packages: Vec<_> = sources.files.iter().map(|file| self.notice(file, &examination.discovery)).collect();
         let (mut affected, mut concerned) = (BTreeSet::new(), BTreeSet::new());
         for contract in &examination.discovery.contracts {
             let files = files_of(contract);
-            let updated: Vec<&String> = files.iter().filter_map(|&file| packages[file].as_ref()).collect();
+            let updated: Vec<&Notice> = files.iter().filter_map(|&file| packages[file].as_ref()).collect();
             if updated.is_empty() {
                 continue;
             }
@@ -133,7 +158,7 @@ impl<'a> Updates<'a> {
 
 fn files_of(contract: &Contract) -> BTreeSet<usize> {
     let codes = std::iter::once(&contract.runtime).chain(&contract.creation).chain(contract.libraries.iter().flatten());
-    codes.flat_map(|code| &code.sources).map(|&(_, file)| file).collect()
+    codes.flat_map(|code| &code.sources).map(|&(_, file)| file).chain([contract.file]).collect()
 }
 
 /// The functions, modifiers and constants of the updated files, and the functions that use them, however indirectly.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use evmgate_project::{Discovery, Problem, Request, Setup, load_loose};
+use evmgate_project::{Build, Discovery, Problem, Request, Selection, Setup, load_loose};
 
 use super::Scope;
 use super::cache::Slot;
@@ -34,24 +34,18 @@ impl<'a> Workshop<'a> {
         (!self.scope.args.no_cache).then(|| Slot::new(self.repository, snapshot, project, &selection))
     }
 
-    /// Artifacts that are committed, or come with a package, could hold any code.
-    fn trusts(&self, setup: &Setup) -> bool {
-        let is_in_package = |output: &PathBuf| setup.dependencies.iter().any(|it| output.starts_with(it));
-        !setup.outputs.iter().any(is_in_package) && matches!(self.repository.tracks(&setup.outputs), Ok(false))
-    }
-
     /// Today's contracts: from the work tree's own artifacts if they will do, and else from a build of the snapshot.
     pub fn current(&mut self, request: &Request, is_on_disk: bool, snapshot: &Snapshot, name: &str) -> Discovery {
-        let (setup, may_build) = (Setup::of(&request.root), !self.scope.args.input.no_build);
-        let is_trusted = self.trusts(&setup);
-        if is_trusted && is_on_disk && !(may_build && setup.settings_are_newer) {
-            let found = inputs::load_one(request, &self.scope.policies.of(&request.root).settings.selection, None);
-            if found.problems.is_empty() || !may_build {
+        let (selection, may_build) = (self.scope.selection(&request.root), !self.scope.args.input.no_build);
+        let is_trusted = self.repository.trusts(&Setup::of(&request.root));
+        if is_trusted && is_on_disk {
+            let found = inputs::load_one(request, &selection, Build::Never, "");
+            if found.problems.is_empty() && !found.wants_build || !may_build {
                 return found;
             }
         }
         if may_build {
-            return self.build(request, snapshot, name, false);
+            return self.build(request, snapshot, name, &selection, Build::IfStale);
         }
         let cause =
             if is_trusted { "what is staged differs from the work tree" } else { "its artifacts are tracked in git" };
@@ -67,24 +61,27 @@ impl<'a> Workshop<'a> {
         Ok(self.mirror.insert(mirror))
     }
 
-    /// `name` is what to call the snapshot. With `always`, it is built even if its own contracts' artifacts are fresh.
-    pub fn build(&mut self, request: &Request, snapshot: &Snapshot, name: &str, always: bool) -> Discovery {
-        let (scope, may_seed) = (self.scope, self.trusts(&Setup::of(&request.root)));
+    /// `name` is what to call the snapshot.
+    pub fn build(
+        &mut self,
+        request: &Request,
+        snapshot: &Snapshot,
+        name: &str,
+        selection: &Selection,
+        build: Build,
+    ) -> Discovery {
+        let (scope, may_seed) = (self.scope, self.repository.trusts(&Setup::of(&request.root)));
         let place = match scope.paths.for_report(&request.root).as_str() {
             "." => format!("a copy of {name}"),
             project => format!("a copy of {name} ({project})"),
         };
         let load = |mirror: &Mirror| {
-            if always {
-                mirror.outdate(&request.root);
-            }
             let parts = request.parts.iter().map(|part| mirror.path(part)).collect();
-            let selection = scope.policies.of(&request.root).settings.selection.in_copy(&mirror.root, &mirror.original);
+            let selection = selection.in_copy(&mirror.root, &mirror.original);
             let mut found =
-                inputs::load_one(&Request { root: mirror.path(&request.root), parts }, &selection, Some(&place));
+                inputs::load_one(&Request { root: mirror.path(&request.root), parts }, &selection, build, &place);
             found.relocate(&mirror.root, &mirror.original);
-            let is_built = found.problems.is_empty();
-            (found, is_built)
+            found
         };
         let built = self.holding(snapshot).and_then(|mirror| mirror.build(&request.root, may_seed, load));
         let help = "bring the project's own artifacts up to date";

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use evmgate_project::{Setup, adapt_cache, normalize, project_files};
+use evmgate_project::{Setup, adapt_cache, normalize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -47,10 +47,6 @@ fn symlink(target: &Path, link: &Path) -> std::io::Result<()> {
 
 fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|metadata| metadata.modified()).ok()
-}
-
-fn set_modified(path: &Path, time: SystemTime) -> std::io::Result<()> {
-    File::options().write(true).open(path)?.set_modified(time)
 }
 
 /// The copy holds the user's sources and `.env`, and the system's temporary folder is shared.
@@ -94,7 +90,8 @@ impl Mirror {
 
     /// Leaves the copy ready for the next run.
     pub fn close(self) -> Result<()> {
-        Ok(fs::write(&self.manifest, serde_json::to_vec(&self.held)?)?)
+        // JSON cannot hold a name that is not UTF-8. Without its manifest the copy is made anew.
+        serde_json::to_vec(&self.held).map_or(Ok(()), |manifest| Ok(fs::write(&self.manifest, manifest)?))
     }
 
     /// Where a path of the work tree is in the copy.
@@ -173,33 +170,23 @@ impl Mirror {
         Ok(())
     }
 
-    /// Makes the project's next load run its build, which a file that declares nothing can also fail.
-    pub fn outdate(&self, project: &Path) {
-        let files = project_files(&self.path(project)).collect::<Vec<_>>();
-        files.iter().filter(|file| !file.is_symlink()).for_each(|file| _ = set_modified(file, SystemTime::now()));
-    }
-
     /// Runs `build` on the project's copy, starting from the work tree's artifacts if those are trusted and newer.
-    pub fn build<R>(&mut self, project: &Path, may_seed: bool, build: impl FnOnce(&Self) -> (R, bool)) -> Result<R> {
+    pub fn build<R>(&mut self, project: &Path, may_seed: bool, build: impl FnOnce(&Self) -> R) -> Result<R> {
         let (real, own) = (Setup::of(project), Setup::of(&self.path(project)));
         self.drop_committed(&own.outputs)?;
         if real.hardhat_mark.as_deref().is_some_and(Path::is_dir) {
             own.hardhat_mark.as_ref().map(fs::create_dir_all).transpose()?;
         }
-        let Some(cache) = &own.portable_cache else { return Ok(build(self).0) };
+        let Some(cache) = &own.portable_cache else { return Ok(build(self)) };
         let is_alike = real.outputs.iter().map(|output| self.path(output)).eq(own.outputs.iter().cloned());
         if may_seed && is_alike && real.portable_cache.as_deref().and_then(modified) > modified(cache) {
             let files = real.outputs.iter().flat_map(WalkDir::new).flatten().filter(|it| it.file_type().is_file());
             files.into_iter().try_for_each(|file| self.copy(file.path(), &self.path(file.path())))?;
             adapt_cache(cache, &self.path(project), |path| self.path(path));
             // They may have been built under other settings. This makes forge look.
-            _ = set_modified(cache, SystemTime::UNIX_EPOCH);
+            _ = File::options().write(true).open(cache).and_then(|file| file.set_modified(SystemTime::UNIX_EPOCH));
         }
-        let (result, is_built) = build(self);
-        if is_built {
-            _ = set_modified(cache, SystemTime::now());
-        }
-        Ok(result)
+        Ok(build(self))
     }
 
     /// Artifacts that came with the snapshot could hold any code.

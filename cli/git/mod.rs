@@ -1,10 +1,12 @@
 //! Reading a git repository, and building copies of what it holds. Nothing here writes to the work tree, the index
 //! or the object store.
 
+mod contents;
 mod lent;
 mod mirror;
 mod revision;
 mod snapshot;
+mod tracked;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -13,8 +15,10 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use evmgate_project::{Problem, normalize};
 
+pub use self::contents::layouts;
 pub use self::mirror::Mirror;
 pub use self::snapshot::{Entry, Snapshot};
+pub use self::tracked::is_plainly_untracked;
 
 pub struct Repository {
     pub root: PathBuf,
@@ -33,11 +37,25 @@ fn git(folder: &Path) -> Command {
     command
 }
 
-fn output(command: &mut Command) -> Result<String> {
+fn bytes(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.output().context("cannot run git")?;
     let name = command.get_args().next().unwrap_or_default().display();
     ensure!(output.status.success(), "`git {name}` failed: {}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(output.stdout)
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&bytes(command)?).into_owned())
+}
+
+/// A source file keeps a name that is not UTF-8, or it would drop out of the check unseen.
+fn file_name(bytes: &[u8]) -> PathBuf {
+    let readable = PathBuf::from(&*String::from_utf8_lossy(bytes));
+    #[cfg(unix)]
+    if evmgate_project::is_source_file(&readable) {
+        return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    }
+    readable
 }
 
 /// The records of a command that was given `-z`.
@@ -66,17 +84,6 @@ impl Repository {
     /// What git prints, without the last line break.
     pub fn ask<Arg: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = Arg>) -> Result<String> {
         Ok(output(self.git().args(args))?.trim_end_matches('\n').to_owned())
-    }
-
-    /// Whether the index holds any of these files or anything in these folders, by any spelling or link.
-    pub fn tracks(&self, paths: &[PathBuf]) -> Result<bool> {
-        let real_root = self.root.canonicalize()?;
-        let real =
-            paths.iter().filter_map(|path| Some(path.canonicalize().ok()?.strip_prefix(&real_root).ok()?.into()));
-        let spelled = paths.iter().filter_map(|path| Some(path.strip_prefix(&self.root).ok()?.to_owned()));
-        let patterns: Vec<String> = spelled.chain(real).map(|it| format!(":(icase,literal){}", it.display())).collect();
-        Ok(!patterns.is_empty()
-            && !output(self.git().args(["ls-files", "--recurse-submodules", "--"]).args(patterns))?.is_empty())
     }
 
     /// What differs between the index and a commit, or all that is staged if there is none. With each path, whether

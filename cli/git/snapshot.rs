@@ -1,6 +1,6 @@
 //! The files of a commit, of the index or of the work tree, with those of the submodules.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -8,10 +8,10 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
-use evmgate_project::{is_foreign_project, is_source_file, normalize, project_files};
+use evmgate_project::normalize;
 use serde::{Deserialize, Serialize};
 
-use super::{Repository, git, records};
+use super::{Repository, bytes, file_name, git};
 
 const MOST_LINKS: usize = 16;
 
@@ -96,21 +96,17 @@ impl Snapshot {
 
     fn of_listing(repository: &Repository, command: &mut Command) -> Result<Self> {
         let mut snapshot = Self::empty(repository);
-        snapshot.add_listing(repository, &repository.root, repository.root.join(".git").into(), records(command)?)?;
+        snapshot.add_listing(repository, &repository.root, repository.root.join(".git").into(), &bytes(command)?)?;
         Ok(snapshot)
     }
 
-    fn add_listing(
-        &mut self,
-        repository: &Repository,
-        folder: &Path,
-        store: Arc<Path>,
-        listing: Vec<String>,
-    ) -> Result<()> {
+    fn add_listing(&mut self, repository: &Repository, folder: &Path, store: Arc<Path>, listing: &[u8]) -> Result<()> {
         let mut links = Vec::new();
-        for (fields, name) in listing.iter().filter_map(|record| record.split_once('\t')) {
+        for record in listing.split(|&byte| byte == 0) {
+            let Some(tab) = memchr::memchr(b'\t', record) else { continue };
+            let (fields, name) = (str::from_utf8(&record[..tab])?, file_name(&record[tab + 1..]));
             let is_plain = |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
-            ensure!(Path::new(name).components().all(is_plain), "git holds a file with the unsafe name `{name}`");
+            ensure!(name.components().all(is_plain), "git holds a file with the unsafe name `{}`", name.display());
             let (path, id) = (folder.join(name), fields.split(' ').max_by_key(|field| field.len()).unwrap_or_default());
             match &fields[..6] {
                 "160000" => self.add_submodule(repository, path, id)?,
@@ -137,8 +133,8 @@ impl Snapshot {
         // git keeps a removed submodule's history under its name, which is by default its path.
         let kept = repository.own_state.with_file_name("modules").join(path.strip_prefix(&self.root)?);
         for store in [path.join(".git"), kept].into_iter().filter(|store| store.exists()) {
-            if let Ok(listing) = records(in_store(&self.root, &store).args(["ls-tree", "-r", "-z", commit])) {
-                return self.add_listing(repository, &path, store.into(), listing);
+            if let Ok(listing) = bytes(in_store(&self.root, &store).args(["ls-tree", "-r", "-z", commit])) {
+                return self.add_listing(repository, &path, store.into(), &listing);
             }
         }
         // A shallow submodule has only the commit that is checked out.
@@ -154,7 +150,9 @@ impl Snapshot {
         let mut pending = vec![repository.root.clone()];
         while let Some(folder) = pending.pop() {
             let flags = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude=node_modules"];
-            for path in records(git(&folder).args(flags))?.iter().map(|name| normalize(&folder.join(name))) {
+            let listing = bytes(git(&folder).args(flags))?;
+            let names = listing.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+            for path in names.map(|name| normalize(&folder.join(file_name(name)))) {
                 if let Some(entry) = Entry::on_disk(&path) {
                     snapshot.entries.insert(path, entry);
                 } else if path.join(".git").exists() {
@@ -203,21 +201,5 @@ impl Snapshot {
     /// Empty if the file is missing or cannot be read.
     pub fn text(&self, path: &Path) -> String {
         String::from_utf8_lossy(&self.read(path).ok().flatten().unwrap_or_default()).into_owned()
-    }
-
-    pub fn is_project(&self, folder: &Path) -> bool {
-        project_files(folder).any(|file| self.entries.contains_key(&file))
-    }
-
-    /// The repository's own projects that hold a source file.
-    pub fn projects(&self, is_project: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
-        let is_own = |folder: &Path| {
-            folder.strip_prefix(&self.root).is_ok_and(|relative| !is_foreign_project(relative))
-                && !folder.ancestors().any(|part| self.submodules.contains_key(part))
-        };
-        let folders: BTreeSet<&Path> =
-            self.entries.keys().filter(|it| is_source_file(it)).filter_map(|it| it.parent()).collect();
-        let nearest = folders.iter().filter_map(|folder| folder.ancestors().find(|it| is_own(it) && is_project(it)));
-        nearest.map(Path::to_owned).collect()
     }
 }

@@ -95,6 +95,10 @@ pub fn decode_hex(text: &str) -> Result<Vec<u8>, String> {
 }
 
 impl CodeJson {
+    pub fn digits(&self) -> &str {
+        self.object.trim_start_matches("0x")
+    }
+
     /// `libraries` gains those that the code links to; its links index that list.
     pub fn decode(&self, path: &Path, libraries: &mut Vec<LibraryName>) -> Result<Code, Problem> {
         let unreadable = |error| {
@@ -121,8 +125,7 @@ impl CodeJson {
     /// Where the compiler has already put a library's address, records that as a link.
     pub fn add_linked(&mut self, (source, name): &LibraryName, address: &str) {
         let push = format!("73{}", address.trim_start_matches("0x").to_ascii_lowercase());
-        let digits = self.object.trim_start_matches("0x");
-        let found = digits.match_indices(&push).filter(|(at, _)| at % 2 == 0);
+        let found = self.digits().match_indices(&push).filter(|(at, _)| at % 2 == 0);
         let uses: Vec<_> = found.map(|(at, _)| Reference { start: at as u32 / 2 + 1 }).collect();
         if !uses.is_empty() {
             self.link_references.entry(source.clone()).or_default().insert(name.clone(), uses);

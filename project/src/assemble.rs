@@ -6,15 +6,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::artifact::{CodeJson, LibraryName};
-use crate::declarations::outline;
 use crate::files::Files;
-use crate::locate::projects_below;
-use crate::scope::Role;
+use crate::scope::{Role, is_in};
 use crate::source_map::used_sources;
-use crate::toolchain::Artifact;
-use crate::{Code, Contract, Discovery, Problem, Skipped};
-
 use crate::survey::{Built, Survey, Surveyor};
+use crate::toolchain::{Artifact, Compiled};
+use crate::{Code, Contract, Discovery, Problem};
 
 impl Surveyor<'_> {
     pub fn conclude(&self, survey: Survey, files: &Files) -> Discovery {
@@ -24,12 +21,15 @@ impl Surveyor<'_> {
         for (built, assembled) in survey.built.iter().zip(assembled) {
             match assembled {
                 Ok((contract, sources))
-                    if self.is_asked(&built.artifact.path) || sources.iter().any(|it| self.is_asked(it)) =>
+                    if built.is_deployed_only
+                        || self.is_asked(&built.artifact.path)
+                        || sources.iter().any(|it| self.is_asked(it)) =>
                 {
-                    let paths = built.artifact.sources.iter().map(|(_, path, _)| path).chain([&built.source]);
-                    found
-                        .inputs
-                        .push((contract.name.clone(), paths.filter_map(|it| Some(it.file_name()?.into())).collect()));
+                    let paths = built.artifact.sources.iter().map(|it| &it.source.path).chain([&built.source]);
+                    let stands_alone = !built.is_deployed_only && is_in(&built.source, &self.layout.sources);
+                    let inputs = stands_alone.then(|| paths.filter_map(|it| Some(it.file_name()?.into())).collect());
+                    found.inputs.push((contract.name.clone(), inputs));
+                    found.deployed.extend(built.is_deployed_only.then(|| (built.source.clone(), built.name.clone())));
                     found.contracts.push(contract);
                     reached.extend(sources);
                 }
@@ -46,14 +46,6 @@ impl Surveyor<'_> {
         }
         found.unreached =
             survey.with_code.into_iter().filter(|path| is_asked(path) && !reached.contains(path.as_path())).collect();
-        let root = &self.request.root;
-        if self.is_asked(root) {
-            let layout = self.toolchain.layout();
-            let is_known =
-                |folder: &Path| layout.sources.iter().chain([&layout.artifacts]).any(|it| folder.starts_with(it));
-            let nested = projects_below(root, is_known).into_iter().filter(|it| self.role(it) == Role::Owned);
-            found.skipped.extend(nested.map(|it| Skipped::new(&it, "", "nested project")));
-        }
         if found.contracts.is_empty() {
             found.problems.extend(self.why_empty(&found, survey.has_sources));
         }
@@ -62,7 +54,9 @@ impl Surveyor<'_> {
 
     /// A scope with nothing executable passes. Any other that yields no contract does not.
     fn why_empty(&self, found: &Discovery, has_sources: bool) -> Option<Problem> {
-        let (layout, part) = (self.toolchain.layout(), &self.request.parts[0]);
+        let (layout, part) = (&self.layout, &self.request.parts[0]);
+        let has_own_sources =
+            layout.sources.iter().any(|folder| folder.is_dir()) || found.skipped.iter().any(|it| !it.name.is_empty());
         let targets = "under `targets` in `evmgate.toml`";
         if !found.unreached.is_empty() {
             let help = format!(
@@ -73,13 +67,13 @@ impl Surveyor<'_> {
                 "none of this code has bytecode: it is all in abstract contracts, libraries or free functions",
                 help,
             ))
-        } else if !has_sources || *part == layout.root && !layout.sources.iter().any(|folder| folder.is_dir()) {
+        } else if !has_sources || *part == layout.root && !has_own_sources {
             Some(Problem::new(
                 part,
                 "the project's source folder holds no contracts",
                 "check the source folder in the project's settings",
             ))
-        } else if found.skipped.is_empty() && part.starts_with(&layout.artifacts) {
+        } else if found.skipped.is_empty() && is_in(part, &layout.artifacts) {
             let cause = "it is no current artifact of the project's own contracts: it is left over, or belongs to a test or a dependency";
             Some(Problem::new(part, cause, format!("to check a test or a dependency, list its source file {targets}")))
         } else if found.skipped.is_empty()
@@ -97,41 +91,46 @@ impl Surveyor<'_> {
 
     /// The contract, and the source files that its code comes from.
     fn assemble<'b>(&self, built: &'b Built, files: &Files) -> Result<(Contract, Vec<&'b Path>), Problem> {
-        let Built { source, length, declaration, artifact, libraries } = built;
+        let Built { source, name, artifact, libraries, is_deployed_only, .. } = built;
         let is_named = self.is_asked(&artifact.path);
         let add = |path: &Path, text: &str| {
-            files.add(path, text, self.role(path) == Role::Owned, self.is_asked(path) || is_named && path == source)
+            let is_deployed = *is_deployed_only && path == source;
+            let is_asked = is_deployed || self.is_asked(path) || is_named && path == source;
+            files.add(path, text, is_deployed || self.role(path) == Role::Owned, is_asked)
         };
         let mut names: Vec<LibraryName> = libraries.iter().map(|(name, _)| name.clone()).collect();
         let mut reached = vec![source.as_path()];
         let mut decode = |artifact: &'b Artifact, json: &CodeJson| {
             let mut code: Code = json.decode(&artifact.path, &mut names)?;
             let used = used_sources(&code.source_map);
-            for (id, path, text) in &artifact.sources {
+            for Compiled { id, source: file, .. } in &artifact.sources {
                 if let Some(id) = id.filter(|id| used.contains(id)) {
-                    code.sources.push((id, add(path, text)));
-                    reached.push(path);
+                    code.sources.push((id, add(&file.path, &file.text)));
+                    reached.push(&file.path);
                 }
             }
             Ok::<_, Problem>(code)
         };
-        let runtime = decode(artifact, &artifact.evm.deployed_bytecode)?;
-        let creation = Some(decode(artifact, &artifact.evm.bytecode)?).filter(|code| !code.bytes.is_empty());
+        let mut runtime = decode(artifact, &artifact.evm.deployed_bytecode)?;
+        let mut creation = Some(decode(artifact, &artifact.evm.bytecode)?).filter(|code| !code.bytes.is_empty());
+        // solc cannot always tell which part of a Yul object is deployed.
+        let may_be_creation = runtime.bytes.is_empty();
+        if may_be_creation {
+            runtime = creation.take().unwrap_or_default();
+        }
         let linked = libraries
             .iter()
             .map(|(_, library)| library.as_ref().map(|it| decode(it, &it.evm.deployed_bytecode)).transpose());
         let libraries = linked.collect::<Result<_, _>>()?;
-        // The compiler's copy may have other line ends than the file on disk.
-        let text = artifact.sources.iter().find(|(_, path, _)| path == source).map_or("", |(_, _, text)| text);
-        let find =
-            || outline(source, text).declarations.iter().find(|it| it.name == declaration.name).map(|it| it.offset);
-        let offset = if text.len() == *length { declaration.offset } else { find().unwrap_or(0) };
+        let own = artifact.sources.iter().map(|it| &it.source).find(|file| file.path == *source);
+        let text = own.map_or("", |file| &file.text);
+        let offset = own.and_then(|file| file.outline().declaration(name)).map_or(0, |it| it.offset);
         let contract = Contract {
-            name: declaration.name.clone(),
+            name: name.clone(),
             file: add(source, text),
-            name_range: (offset as u32, (offset + declaration.name.len()).min(text.len()) as u32),
+            name_range: (offset as u32, (offset + name.len()).min(text.len()) as u32),
             runtime,
-            may_be_creation: false,
+            may_be_creation,
             creation,
             libraries,
             signatures: artifact.evm.signatures(),

@@ -1,8 +1,12 @@
 //! Runs a project's own build.
 
+use std::fs::{self, File};
 use std::io::ErrorKind;
+use std::path::Path;
 use std::process::Stdio;
+use std::time::SystemTime;
 
+use crate::files::modified;
 use crate::toolchain::Toolchain;
 use crate::{Options, Problem};
 
@@ -13,9 +17,12 @@ pub enum Failure {
     Failed(Problem),
 }
 
-pub fn run(toolchain: &dyn Toolchain, options: &Options) -> Result<(), Failure> {
-    let (root, name) = (&toolchain.layout().root, toolchain.build_command_name());
-    let mut command = toolchain.build_command().map_err(Failure::ToolMissing)?;
+/// `sources` are the files whose artifacts are wanted. With `is_afresh`, the tool compiles everything again. That is
+/// not left to `--force`, with which forge also deletes the failures that its fuzzer has saved.
+pub fn run(toolchain: &dyn Toolchain, sources: &[&Path], is_afresh: bool, options: &Options) -> Result<(), Failure> {
+    let (root, name) = (&toolchain.layout().root, toolchain.name());
+    let mut command = toolchain.build_command(sources).map_err(Failure::ToolMissing)?;
+    toolchain.caches().iter().filter(|_| is_afresh).for_each(|cache| _ = fs::remove_file(cache));
     command.current_dir(root).env("NO_COLOR", "1").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // In a git hook these name the commit in progress, and would mislead the git that forge runs.
     for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
@@ -30,10 +37,16 @@ pub fn run(toolchain: &dyn Toolchain, options: &Options) -> Result<(), Failure> 
         );
         if error.kind() == ErrorKind::NotFound { Failure::ToolMissing(problem) } else { Failure::Failed(problem) }
     };
+    let start = SystemTime::now();
     let child = command.spawn().map_err(cannot_run)?;
     (options.on_build)(name);
     let output = child.wait_with_output().map_err(cannot_run)?;
     if output.status.success() {
+        // A build that had nothing to do has written nothing, yet it has seen the present settings.
+        let mark = toolchain.build_mark();
+        if modified(&mark).is_some_and(|time| time < start) {
+            _ = File::open(mark).and_then(|file| file.set_modified(start));
+        }
         return Ok(());
     }
     let text =

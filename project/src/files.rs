@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::SystemTime;
 
 use serde::Deserialize;
 
@@ -17,6 +18,51 @@ pub fn normalize(path: &Path) -> PathBuf {
         }
     }
     normal
+}
+
+/// The files from which build settings are read: those on disk, or those of a commit.
+pub trait Contents {
+    /// Whether there is a file or a folder of that name.
+    fn has(&self, path: &Path) -> bool;
+
+    fn text(&self, path: &Path) -> Result<String, Problem>;
+}
+
+pub struct Disk;
+
+impl Contents for Disk {
+    fn has(&self, path: &Path) -> bool {
+        path.exists()
+    }
+
+    fn text(&self, path: &Path) -> Result<String, Problem> {
+        read_text(path)
+    }
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}
+
+/// When the file was last written or, on Unix, moved here.
+pub fn changed(path: &Path) -> Option<SystemTime> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let metadata = path.metadata().ok()?;
+        let since = std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32);
+        Some(SystemTime::UNIX_EPOCH + since)
+    }
+    #[cfg(not(unix))]
+    modified(path)
+}
+
+pub fn is_newer(path: &Path, than: &Path) -> bool {
+    modified(path).zip(modified(than)).is_some_and(|(path, than)| path > than)
+}
+
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 pub fn without_bom(text: &str) -> &str {
@@ -53,7 +99,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Computes one value for each path, however many threads ask.
-pub struct PerPath<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<T>>>>>);
+pub struct PerPath<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<T>>>>);
 
 impl<T> Default for PerPath<T> {
     fn default() -> Self {
@@ -61,10 +107,10 @@ impl<T> Default for PerPath<T> {
     }
 }
 
-impl<T> PerPath<T> {
-    pub fn get(&self, path: &Path, compute: impl FnOnce() -> T) -> Arc<T> {
+impl<T: Clone> PerPath<T> {
+    pub fn get(&self, path: &Path, compute: impl FnOnce() -> T) -> T {
         let cell = Arc::clone(lock(&self.0).entry(path.to_owned()).or_default());
-        Arc::clone(cell.get_or_init(|| Arc::new(compute())))
+        cell.get_or_init(compute).clone()
     }
 }
 

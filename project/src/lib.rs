@@ -5,34 +5,50 @@ mod artifact;
 mod assemble;
 mod build;
 mod declarations;
+mod deployments;
 mod files;
 mod foundry;
 mod hardhat;
+mod inventory;
 mod load;
 mod locate;
 mod loose;
 mod model;
+mod remappings;
 mod scope;
 mod setup;
+mod source;
 mod source_map;
 mod survey;
 mod tokens;
 mod toolchain;
 
-pub use crate::files::{normalize, without_bom};
+pub use crate::declarations::declared_contracts;
+pub use crate::files::{Contents, Disk, normalize, without_bom};
+pub use crate::hardhat::may_be_settings;
 pub use crate::load::load_project;
-pub use crate::locate::{Found, Request, is_foreign_project, locate};
+pub use crate::locate::{Found, Request, is_in_library_folder, locate};
 pub use crate::loose::load_loose;
 pub use crate::model::{Code, Contract, Discovery, Problem, Skipped, SourceFile};
-pub use crate::scope::{Patterns, Selection};
-pub use crate::setup::{Setup, adapt_cache, is_build_input, is_package_list, is_source_file, project_files};
+pub use crate::scope::{Layout, Patterns, Selection};
+pub use crate::setup::{
+    Setup, adapt_cache, is_build_input, is_package_list, is_source_file, project_files, settings_files,
+};
 pub use crate::source_map::{SourceRange, parse_source_map};
 pub use crate::tokens::{Token, TokenKind, tokens};
-pub use crate::toolchain::is_project;
+pub use crate::toolchain::{is_project, layout_of};
+
+/// A build runs the project's own code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Build {
+    Never,
+    IfStale,
+    /// For a folder that other commits were built in, and whose leftovers must not count.
+    Always,
+}
 
 pub struct Options<'a> {
-    /// Whether stale or missing artifacts may be rebuilt, which runs the project's own code.
-    pub build: bool,
+    pub build: Build,
     pub selection: &'a Selection,
     /// Told of each build's command before it starts.
     pub on_build: &'a (dyn Fn(&str) + Sync),

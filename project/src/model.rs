@@ -16,9 +16,15 @@ pub struct Discovery {
     /// Source files in scope whose code is in no checked bytecode.
     pub unreached: Vec<PathBuf>,
     pub problems: Vec<Problem>,
+    /// The file and name of each contract that is checked only because the project deploys it.
+    pub deployed: Vec<(PathBuf, String)>,
     /// For each contract's name, the names of the files that it was compiled from, whether or not they gave code.
+    /// `None` if it is in the check only through another file, so that an edit anywhere can have brought it in.
     #[serde(skip)]
-    pub inputs: Vec<(String, Vec<OsString>)>,
+    pub inputs: Vec<(String, Option<Vec<OsString>>)>,
+    /// Whether the artifacts will do, but a build would have been run if it were allowed.
+    #[serde(skip)]
+    pub wants_build: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -64,7 +70,7 @@ pub struct SourceFile {
     pub is_in_scope: bool,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Skipped {
     pub path: PathBuf,
     /// Empty for a whole file or folder.
@@ -104,6 +110,8 @@ impl Discovery {
             codes.flat_map(|code| &mut code.sources).for_each(|(_, file)| *file += offset);
         }
         self.contracts.append(&mut other.contracts);
+        self.deployed.append(&mut other.deployed);
+        self.wants_build |= other.wants_build;
         self.inputs.append(&mut other.inputs);
         self.files.append(&mut other.files);
         self.skipped.append(&mut other.skipped);
@@ -118,6 +126,7 @@ impl Discovery {
         let paths = (self.files.iter_mut().map(|it| &mut it.path))
             .chain(self.skipped.iter_mut().map(|it| &mut it.path))
             .chain(self.problems.iter_mut().map(|it| &mut it.path))
+            .chain(self.deployed.iter_mut().map(|it| &mut it.0))
             .chain(&mut self.unreached);
         for path in paths {
             if let Ok(inside) = path.strip_prefix(from) {
@@ -155,6 +164,11 @@ impl Display for Problem {
 impl std::error::Error for Problem {}
 
 impl Skipped {
+    /// The project's own file, outside the folders that its build compiles, which nothing imports.
+    pub const UNBUILT_FILE: &str = "unbuilt file";
+    /// One that forge's `skip` setting names.
+    pub const UNBUILT_CONTRACT: &str = "unbuilt contract";
+
     pub(crate) fn new(path: &Path, name: &str, reason: &str) -> Self {
         Self { path: path.to_owned(), name: name.to_owned(), reason: reason.to_owned() }
     }

@@ -1,14 +1,13 @@
 //! Which files are the project's own code. They are told by folder, never by a contract's name.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use walkdir::WalkDir;
+use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::files::has_extension;
-use crate::{Problem, is_source_file};
 
-pub const TEST_FOLDERS: [&str; 4] = ["test", "tests", "mock", "mocks"];
+const TEST_FOLDERS: [&str; 4] = ["test", "tests", "mock", "mocks"];
 
 /// Globs relative to a folder. One that matches a folder covers all in it.
 #[derive(Clone, Default)]
@@ -33,18 +32,20 @@ impl Patterns {
     }
 }
 
-/// The user's additions to and removals from the files that are checked.
+/// What decides which files are checked, beside the project's present build settings.
 #[derive(Clone, Default)]
 pub struct Selection {
     /// A copy of a folder, and the folder that it stands for.
     copy: Option<(PathBuf, PathBuf)>,
     targets: Patterns,
     exclude: Patterns,
+    /// The project's folders in each commit that the change under check starts from.
+    earlier: Vec<Layout>,
 }
 
 impl Selection {
     pub fn new(targets: Patterns, exclude: Patterns) -> Self {
-        Self { copy: None, targets, exclude }
+        Self { targets, exclude, ..Self::default() }
     }
 
     /// The same selection, for a copy of a folder.
@@ -52,21 +53,45 @@ impl Selection {
         Self { copy: Some((copy.to_owned(), original.to_owned())), ..self.clone() }
     }
 
-    fn matches(&self, patterns: &Patterns, path: &Path) -> bool {
-        let original =
-            self.copy.as_ref().and_then(|(copy, original)| Some(original.join(path.strip_prefix(copy).ok()?)));
-        patterns.matches(original.as_deref().unwrap_or(path))
+    /// Keeps in the check what these layouts had in it, so that a change cannot take code out by its build settings.
+    pub fn since(&self, earlier: Vec<Layout>) -> Self {
+        Self { earlier, ..self.clone() }
+    }
+
+    fn original<'a>(&self, path: &'a Path) -> Cow<'a, Path> {
+        let inside = |(copy, original): &(PathBuf, PathBuf)| Some(original.join(path.strip_prefix(copy).ok()?));
+        self.copy.as_ref().and_then(inside).map_or(Cow::Borrowed(path), Cow::Owned)
+    }
+
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.exclude.matches(&self.original(path))
+    }
+
+    pub(crate) fn has_targets(&self) -> bool {
+        !self.targets.set.is_empty()
+    }
+
+    pub(crate) fn targets(&self, path: &Path) -> bool {
+        self.targets.matches(&self.original(path))
+    }
+
+    /// Whether this held before the change. In a merge it must have held on both sides.
+    pub(crate) fn earlier(&self, path: &Path, holds: impl Fn(&Layout, &Path) -> bool) -> bool {
+        !self.earlier.is_empty() && self.earlier.iter().all(|layout| holds(layout, &self.original(path)))
     }
 }
 
 /// A project's folders, all absolute.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Layout {
-    pub root: PathBuf,
-    pub sources: Vec<PathBuf>,
-    pub tests_and_scripts: Vec<PathBuf>,
-    pub dependencies: Vec<PathBuf>,
-    pub artifacts: PathBuf,
+    pub(crate) root: PathBuf,
+    pub(crate) sources: Vec<PathBuf>,
+    pub(crate) tests: Vec<PathBuf>,
+    pub(crate) scripts: Vec<PathBuf>,
+    pub(crate) dependencies: Vec<PathBuf>,
+    pub(crate) artifacts: Vec<PathBuf>,
+    /// forge's `skip` setting.
+    pub(crate) skip: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,18 +102,43 @@ pub enum Role {
     Excluded,
 }
 
+pub fn is_in(path: &Path, folders: &[PathBuf]) -> bool {
+    folders.iter().any(|folder| path.starts_with(folder))
+}
+
+/// As in `Vault.t.sol`.
+fn has_second_extension(path: &Path, extensions: &[&str]) -> bool {
+    has_extension(&path.with_extension(""), extensions)
+}
+
 impl Layout {
-    pub fn role(&self, path: &Path, selection: &Selection) -> Role {
-        if selection.matches(&selection.exclude, path) {
-            return Role::Excluded;
+    /// The folders of a project that two tools build.
+    pub(crate) fn join(mut self, other: Self) -> Self {
+        self.sources.extend(other.sources);
+        self.tests.extend(other.tests);
+        self.scripts.extend(other.scripts);
+        self.dependencies.extend(other.dependencies);
+        self.artifacts.extend(other.artifacts);
+        self.skip.extend(other.skip);
+        self
+    }
+
+    pub(crate) fn role(&self, path: &Path, selection: &Selection) -> Role {
+        if selection.excludes(path) {
+            Role::Excluded
+        } else if selection.targets(path) || selection.earlier(path, |it, path| it.usual_role(path) == Role::Owned) {
+            Role::Owned
+        } else {
+            self.usual_role(path)
         }
-        if selection.matches(&selection.targets, path) {
-            return Role::Owned;
-        }
-        // The innermost of the configured folders decides.
+    }
+
+    /// The role that the build settings give: the innermost of the configured folders decides.
+    fn usual_role(&self, path: &Path) -> Role {
         let folders = [
             (&self.dependencies, Role::Dependency),
-            (&self.tests_and_scripts, Role::Support),
+            (&self.tests, Role::Support),
+            (&self.scripts, Role::Support),
             (&self.sources, Role::Owned),
         ];
         let holders = folders.into_iter().flat_map(|(folders, role)| folders.iter().map(move |folder| (folder, role)));
@@ -98,45 +148,24 @@ impl Layout {
         let Ok(inside) = path.strip_prefix(folder) else { return Role::Dependency };
         let is_under =
             |names: &[&str]| inside.iter().any(|part| names.iter().any(|name| part.eq_ignore_ascii_case(name)));
-        let is_forge_support = has_extension(&path.with_extension(""), &["t", "s"]);
         match role {
             _ if is_under(&["node_modules"]) => Role::Dependency,
-            Role::Owned if is_under(&TEST_FOLDERS) || is_forge_support => Role::Support,
+            Role::Owned if is_under(&TEST_FOLDERS) || has_second_extension(path, &["t", "s"]) => Role::Support,
             role => role,
         }
     }
 
-    /// The source files that the project's tool compiles of its own accord, and the chosen targets. Sorted.
-    pub fn source_files(&self, selection: &Selection) -> (Vec<PathBuf>, Vec<Problem>) {
-        let (mut files, mut problems) = (Vec::new(), Vec::new());
-        let has_targets = !selection.targets.set.is_empty();
-        let folders =
-            self.sources.iter().chain(&self.tests_and_scripts).chain(self.dependencies.iter().filter(|_| has_targets));
-        for folder in folders.filter(|folder| folder.exists()) {
-            let is_foreign = |path: &Path| {
-                path == self.artifacts
-                    || self.dependencies.iter().any(|dependencies| dependencies == path)
-                    || path.file_name().is_some_and(|name| name == "node_modules" || name == ".git")
-            };
-            let walk = WalkDir::new(folder).follow_links(true).into_iter();
-            for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_foreign(entry.path())) {
-                match entry {
-                    Ok(entry) if entry.file_type().is_file() && is_source_file(entry.path()) => {
-                        files.push(entry.into_path())
-                    }
-                    Ok(_) => {}
-                    // A link that leads in a circle or nowhere hides no source.
-                    Err(error) if error.io_error().is_none_or(|error| error.kind() == std::io::ErrorKind::NotFound) => {
-                    }
-                    Err(error) if self.role(error.path().unwrap_or(folder), selection) != Role::Owned => {}
-                    Err(error) => {
-                        problems.push(Problem::new(error.path().unwrap_or(folder), &error, "make it readable"))
-                    }
-                }
-            }
-        }
-        files.sort();
-        files.dedup();
-        (files, problems)
+    pub(crate) fn is_script(&self, path: &Path) -> bool {
+        has_second_extension(path, &["s"]) || is_in(path, &self.scripts) && !has_second_extension(path, &["t"])
+    }
+
+    /// Whether `skip` names the file, by a glob or by part of its name.
+    pub(crate) fn skips(&self, source: &Path) -> bool {
+        let relative = source.strip_prefix(&self.root).unwrap_or(source);
+        self.skip.iter().any(|pattern| {
+            let glob = Glob::new(pattern.trim_start_matches("./")).map(|glob| glob.compile_matcher());
+            glob.is_ok_and(|glob| glob.is_match(relative) || glob.is_match(source))
+                || source.file_name().is_some_and(|name| name.to_string_lossy().contains(pattern))
+        })
     }
 }

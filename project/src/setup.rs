@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::has_extension;
-use crate::toolchain::Toolchain;
+use crate::files::{Contents, Disk, has_extension};
 use crate::{foundry, hardhat};
 
 /// All paths are absolute, and need not exist.
@@ -16,29 +15,33 @@ pub struct Setup {
     pub portable_cache: Option<PathBuf>,
     /// A folder whose presence says that Hardhat builds this project.
     pub hardhat_mark: Option<PathBuf>,
-    /// Whether the build settings have changed since the last build, as far as the files' times tell.
-    pub settings_are_newer: bool,
 }
 
 impl Setup {
     /// Covers both tools where a project is set up for both. Settings that cannot be read add nothing.
     pub fn of(root: &Path) -> Self {
         let mut setup = Self::default();
-        if let Some(Ok(config)) = foundry::is_project(root).then(|| foundry::Config::load(root)) {
-            setup.settings_are_newer = config.is_newer_than_build();
-            setup.outputs.extend([config.layout.artifacts, config.build_info, config.cache.clone()]);
-            setup.dependencies.extend(config.layout.dependencies);
-            setup.portable_cache = Some(config.cache);
+        let forge = foundry::is_project(root, &Disk).then(|| foundry::Config::load(root, &Disk).ok()).flatten();
+        if let Some(config) = &forge {
+            setup.outputs.extend([&config.out, &config.build_info, &config.cache].map(PathBuf::clone));
+            setup.dependencies.extend(config.layout.dependencies.iter().cloned());
+            setup.portable_cache = Some(config.cache.clone());
         }
-        if let Some(Ok(hardhat)) = hardhat::config_file(root).map(|config| hardhat::Hardhat::open(root, &config)) {
-            let layout = hardhat.layout().clone();
-            setup.settings_are_newer |= hardhat.settings_are_newer();
-            setup.hardhat_mark = Some(layout.artifacts.join("build-info"));
-            setup.outputs.extend([layout.artifacts, root.join("cache")]);
+        if let Some(Ok(settings)) = hardhat::Settings::load(root, &Disk) {
+            let layout = hardhat::layout(&settings, forge.as_ref());
+            setup.hardhat_mark = Some(layout.artifacts[0].join("build-info"));
+            setup.outputs.extend(layout.artifacts.into_iter().chain([hardhat::cache_folder(&settings)]));
             setup.dependencies.extend(layout.dependencies);
         }
         setup
     }
+}
+
+/// The files that a project's build settings are read from, among them the scripts that Hardhat's settings import.
+pub fn settings_files(root: &Path, contents: &dyn Contents) -> Vec<PathBuf> {
+    let forge = foundry::is_project(root, contents).then(|| foundry::Config::load(root, contents).ok()).flatten();
+    let hardhat = hardhat::Settings::load(root, contents).and_then(Result::ok);
+    forge.into_iter().flat_map(|config| config.files).chain(hardhat.into_iter().flat_map(|it| it.files)).collect()
 }
 
 /// Adapts a portable cache to the copy of its project at `root`. `in_copy` gives the copy of an absolute path.
@@ -64,7 +67,7 @@ pub fn project_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 pub fn is_source_file(path: &Path) -> bool {
-    has_extension(path, &["sol", "vy"])
+    has_extension(path, &["sol", "vy", "yul"])
 }
 
 /// Whether the file says which versions of packages are installed.
@@ -84,7 +87,7 @@ pub fn is_package_list(path: &Path) -> bool {
     NAMES.contains(&name_of(path)) || has_extension(path, &["patch"])
 }
 
-/// Whether a change to the file can change what a build makes.
+/// Whether, by its name, a change to the file can change what a build makes. [`settings_files`] knows of others.
 pub fn is_build_input(path: &Path) -> bool {
     let name = name_of(path);
     // `foundry.toml` may extend a TOML file of any name.
@@ -94,5 +97,5 @@ pub fn is_build_input(path: &Path) -> bool {
         || is_settings
         || name.starts_with("hardhat.")
         || ["remappings.txt", ".env"].contains(&name)
-        || has_extension(path, &["vyi", "yul"])
+        || has_extension(path, &["vyi"])
 }

@@ -1,26 +1,39 @@
-//! Pairs what a project's sources declare with its artifacts.
+//! Pairs what a project's sources declare with its artifacts. Each of the project's own files ends up checked, listed
+//! as skipped, or named in a problem.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use crate::artifact::{CodeJson, LibraryName};
-use crate::declarations::{Declaration, Kind, outline};
-use crate::files::read_text;
+use crate::declarations::{Declaration, Kind};
+use crate::files::has_extension;
+use crate::inventory::Inventory;
 use crate::locate::Request;
-use crate::scope::Role;
+use crate::scope::{Layout, Role, is_in};
 use crate::toolchain::{Artifact, Toolchain, Unavailable};
 use crate::{Problem, Selection, Skipped};
 
 /// A deployable contract with all that it needs.
 pub struct Built {
     pub source: PathBuf,
-    /// Of its text on disk.
-    pub length: usize,
-    pub declaration: Declaration,
+    pub name: String,
+    pub tool: &'static str,
     pub artifact: Artifact,
     pub libraries: Vec<(LibraryName, Option<Artifact>)>,
+    /// Whether it is a dependency or a mock, and here because the project deploys it.
+    pub is_deployed_only: bool,
+}
+
+/// What a build should mend.
+pub struct Stale {
+    pub tool: &'static str,
+    /// The file whose artifacts are wanted.
+    pub source: PathBuf,
+    pub problem: Problem,
+    /// Whether there is an artifact, which the tool's cache may take for a good one.
+    pub has_artifact: bool,
 }
 
 #[derive(Default)]
@@ -31,22 +44,25 @@ pub struct Survey {
     pub with_code: Vec<PathBuf>,
     /// Artifacts of interfaces, abstract contracts and libraries.
     pub other_artifacts: Vec<(PathBuf, PathBuf)>,
-    pub imported: BTreeSet<PathBuf>,
+    /// Each with the tool that builds its importer.
+    pub imported: BTreeMap<PathBuf, &'static str>,
+    /// The tools whose artifacts are needed.
+    pub tools: BTreeSet<&'static str>,
     pub has_sources: bool,
-    /// Whether a file that declares no contract is new to the build, which it may break.
-    pub has_uncompiled: bool,
-    pub stale: Vec<Problem>,
+    /// Whether some file counts as a source only because the last build took it up.
+    pub rests_on_last_build: bool,
+    pub stale: Vec<Stale>,
     pub problems: Vec<Problem>,
 }
 
 impl Survey {
-    fn absorb(mut self, mut other: Self) -> Self {
+    pub fn absorb(mut self, mut other: Self) -> Self {
         self.built.append(&mut other.built);
         self.skipped.append(&mut other.skipped);
         self.with_code.append(&mut other.with_code);
         self.other_artifacts.append(&mut other.other_artifacts);
-        self.imported.append(&mut other.imported);
-        self.has_uncompiled |= other.has_uncompiled;
+        self.imported.extend(other.imported);
+        self.tools.extend(other.tools);
         self.stale.append(&mut other.stale);
         self.problems.append(&mut other.problems);
         self
@@ -54,84 +70,194 @@ impl Survey {
 }
 
 pub struct Surveyor<'a> {
-    pub toolchain: &'a dyn Toolchain,
+    pub toolchains: &'a [Box<dyn Toolchain>],
+    pub layout: Layout,
     pub request: &'a Request,
     pub selection: &'a Selection,
 }
 
-impl Surveyor<'_> {
-    pub fn role(&self, path: &Path) -> Role {
-        self.toolchain.layout().role(path, self.selection)
+/// A source file, and the tool that compiles it.
+pub type Assigned<'a> = (PathBuf, &'a dyn Toolchain);
+
+fn withheld(path: &Path) -> Problem {
+    let help = "build it again, or first name it under `exclude` in `evmgate.toml` on the base branch";
+    Problem::new(path, "this change's build settings leave it out of the build, so it cannot be checked", help)
+}
+
+impl<'a> Surveyor<'a> {
+    pub fn new(toolchains: &'a [Box<dyn Toolchain>], request: &'a Request, selection: &'a Selection) -> Self {
+        let layout = toolchains.iter().map(|it| it.layout().clone()).reduce(Layout::join).unwrap_or_default();
+        Self { toolchains, layout, request, selection }
     }
 
+    pub fn role(&self, path: &Path) -> Role {
+        self.layout.role(path, self.selection)
+    }
+
+    /// A source folder may lie outside the project's own.
     pub fn is_asked(&self, path: &Path) -> bool {
-        self.request.parts.iter().any(|part| path.starts_with(part))
+        self.request.parts.iter().any(|part| *part == self.request.root || path.starts_with(part))
+    }
+
+    pub fn toolchain(&self, name: &str) -> &'a dyn Toolchain {
+        &**self.toolchains.iter().find(|it| it.name() == name).unwrap_or(&self.toolchains[0])
+    }
+
+    fn compiler_of(&self, path: &Path) -> Option<&'a dyn Toolchain> {
+        // Hardhat compiles no Yul, so where forge is there too, it must.
+        let mut toolchains: Vec<_> = self.toolchains.iter().map(|it| &**it).collect();
+        toolchains.sort_by_key(|it| has_extension(path, &["yul"]) && it.name() != crate::foundry::COMMAND);
+        toolchains.into_iter().find(|toolchain| toolchain.compiles(path))
     }
 
     pub fn survey(&self) -> Survey {
-        let (mut pending, problems) = self.toolchain.layout().source_files(self.selection);
-        let mut survey = Survey { has_sources: !pending.is_empty(), problems, ..Survey::default() };
-        let mut seen: HashSet<PathBuf> = pending.iter().cloned().collect();
-        // The project's own files outside its source folder count once something imports them.
-        while !pending.is_empty() {
-            survey = survey
-                .absorb(pending.par_iter().map(|path| self.survey_file(path)).reduce(Survey::default, Survey::absorb));
+        let Inventory { files, skipped, problems } = Inventory::of(&self.layout, self.selection);
+        let mut survey = Survey { skipped, problems, ..Survey::default() };
+        let (mut own, mut others, mut unbuilt): (Vec<Assigned>, Vec<Assigned>, _) = (vec![], vec![], BTreeSet::new());
+        for path in files {
+            let role = self.role(&path);
+            let reason = match role {
+                Role::Dependency => continue,
+                Role::Support => "test/script/mock file",
+                Role::Excluded => "excluded file",
+                Role::Owned => {
+                    match self.compiler_of(&path).or(self.selection.targets(&path).then_some(&*self.toolchains[0])) {
+                        Some(toolchain) => own.push((path, toolchain)),
+                        None => _ = unbuilt.insert(path),
+                    }
+                    continue;
+                }
+            };
+            survey.skipped.push(Skipped::new(&path, "", reason));
+            let toolchain = self.compiler_of(&path).filter(|it| !it.layout().skips(&path));
+            others.extend(toolchain.map(|toolchain| (path, toolchain)));
+        }
+        survey.rests_on_last_build =
+            own.iter().any(|(path, _)| !is_in(path, &self.layout.sources) && !self.selection.targets(path));
+        survey.has_sources = !own.is_empty() || !others.is_empty();
+
+        // The project's own files outside its source folders count once something imports them.
+        let is_script = |(path, _): &Assigned| self.layout.is_script(path) && self.role(path) == Role::Support;
+        let (scripts, tests): (Vec<_>, Vec<_>) = others.into_iter().partition(is_script);
+        let run_by_scripts = self.import_closure(scripts);
+        let run_by_tests = if unbuilt.is_empty() { Vec::new() } else { self.import_closure(tests) };
+        survey.imported.extend(run_by_scripts.iter().chain(&run_by_tests).map(|(path, it)| (path.clone(), it.name())));
+        let mut seen: HashSet<PathBuf> = own.iter().map(|(path, _)| path.clone()).collect();
+        let own_files: Vec<PathBuf> = seen.iter().cloned().collect();
+        while !own.is_empty() || !survey.imported.is_empty() {
+            let surveyed = own.par_iter().map(|(path, toolchain)| self.survey_file(path, *toolchain));
+            survey = survey.absorb(surveyed.reduce(Survey::default, Survey::absorb));
             let imported = std::mem::take(&mut survey.imported).into_iter();
-            pending = imported.filter(|path| seen.insert(path.clone()) && self.role(path) == Role::Owned).collect();
+            let is_new = |(path, _): &(PathBuf, _)| seen.insert(path.clone()) && self.role(path) == Role::Owned;
+            own = imported.filter(is_new).map(|(path, tool)| (path, self.toolchain(tool))).collect();
+        }
+        for path in unbuilt.iter().filter(|path| !seen.contains(*path)) {
+            match self.selection.earlier(path, |layout, path| is_in(path, &layout.sources) && !layout.skips(path)) {
+                true => survey.problems.push(withheld(path)),
+                false => survey.skipped.push(Skipped::new(path, "", Skipped::UNBUILT_FILE)),
+            }
+        }
+        survey = self.add_deployed(survey, &run_by_scripts);
+
+        for toolchain in self.toolchains.iter().filter(|it| survey.tools.contains(it.name())) {
+            survey.stale.extend(toolchain.edited_settings(&own_files).map(|source| Stale {
+                tool: toolchain.name(),
+                problem: Problem::new(&source, "it has changed since the last build", ""),
+                source,
+                has_artifact: false,
+            }));
         }
         survey
     }
 
-    fn survey_file(&self, path: &Path) -> Survey {
-        let mut survey = Survey::default();
-        match self.role(path) {
-            Role::Owned => {}
-            Role::Dependency => return survey,
-            Role::Support => {
-                return Survey { skipped: vec![Skipped::new(path, "", "test/script/mock file")], ..survey };
-            }
-            Role::Excluded => return Survey { skipped: vec![Skipped::new(path, "", "excluded file")], ..survey },
+    /// The files, and all that they import short of dependencies.
+    fn import_closure(&self, mut files: Vec<Assigned<'a>>) -> Vec<Assigned<'a>> {
+        let (mut seen, mut done): (HashSet<PathBuf>, _) = (files.iter().map(|it| it.0.clone()).collect(), 0);
+        while done < files.len() {
+            let imports = |(path, toolchain): &Assigned<'a>| {
+                let toolchain = *toolchain;
+                imports_of(path, toolchain).into_iter().map(move |import| (import, toolchain))
+            };
+            let imported: Vec<Assigned> = files[done..].par_iter().flat_map_iter(imports).collect();
+            done = files.len();
+            files.extend(
+                imported.into_iter().filter(|it| seen.insert(it.0.clone()) && self.role(&it.0) != Role::Dependency),
+            );
         }
-        let (outline, length) = match read_text(path) {
-            Ok(text) => (outline(path, &text), text.len()),
+        files
+    }
+
+    fn survey_file(&self, path: &Path, toolchain: &dyn Toolchain) -> Survey {
+        let mut survey = Survey { tools: [toolchain.name()].into(), ..Survey::default() };
+        if path.strip_prefix(&self.layout.root).is_ok_and(|name| name.to_str().is_none()) {
+            survey.problems.push(Problem::new(path, "its name is not UTF-8, so no build can take it", "rename it"));
+            return survey;
+        }
+        let source = match toolchain.source(path) {
+            Ok(source) => source,
             Err(problem) => return Survey { problems: vec![problem], ..survey },
         };
+        let outline = source.outline();
         survey.with_code.extend(outline.has_code.then(|| path.to_owned()));
-        survey.has_uncompiled = outline.declarations.is_empty() && !self.toolchain.has_compiled(path);
+        // No artifact vouches for such a file, nor lists its imports.
+        if outline.declarations.is_empty() {
+            survey.imported.extend(imports_of(path, toolchain).into_iter().map(|import| (import, toolchain.name())));
+            if !toolchain.has_compiled(&source) {
+                let problem = Problem::new(path, "no build has compiled it as it is now", "");
+                self.record(Unavailable::Missing(problem), (path, ""), toolchain, &mut survey);
+            }
+        }
         for declaration in &outline.declarations {
-            match self.survey_contract((path, length), declaration, &mut survey) {
-                Ok(()) => {}
-                Err(Unavailable::Stale(problem)) => survey.stale.push(problem),
-                Err(Unavailable::Damaged(problem)) => survey.problems.push(problem),
-                Err(Unavailable::NotBuilt) => {
-                    survey.skipped.push(Skipped::new(path, &declaration.name, "unbuilt contract"));
+            if let Err(cause) = self.survey_contract(path, declaration, toolchain, &mut survey) {
+                if matches!(cause, Unavailable::NotBuilt) {
                     survey.with_code.clear();
                 }
+                self.record(cause, (path, &declaration.name), toolchain, &mut survey);
             }
         }
         survey
+    }
+
+    /// Accounts for a contract that cannot be loaded.
+    pub fn record(
+        &self,
+        cause: Unavailable,
+        (path, name): (&Path, &str),
+        toolchain: &dyn Toolchain,
+        survey: &mut Survey,
+    ) {
+        let has_artifact = matches!(cause, Unavailable::Stale(_));
+        match cause {
+            Unavailable::Missing(problem) | Unavailable::Stale(problem) => {
+                survey.stale.push(Stale { tool: toolchain.name(), source: path.to_owned(), problem, has_artifact });
+            }
+            Unavailable::Damaged(problem) => survey.problems.push(problem),
+            Unavailable::NotBuilt if self.selection.earlier(path, |layout, path| !layout.skips(path)) => {
+                survey.problems.push(withheld(path));
+            }
+            Unavailable::NotBuilt => survey.skipped.push(Skipped::new(path, name, Skipped::UNBUILT_CONTRACT)),
+        }
     }
 
     fn survey_contract(
         &self,
-        (source, length): (&Path, usize),
+        source: &Path,
         declaration: &Declaration,
+        toolchain: &dyn Toolchain,
         survey: &mut Survey,
     ) -> Result<(), Unavailable> {
-        let artifacts = self.toolchain.artifacts(source, &declaration.name)?;
-        survey.imported.extend(artifacts[0].sources.iter().map(|(_, path, _)| path.clone()));
+        let artifacts = toolchain.artifacts(source, &declaration.name)?;
+        survey.imported.extend(artifacts[0].sources.iter().map(|it| (it.source.path.clone(), toolchain.name())));
         let reason = match declaration.kind {
             Kind::Interface => Some("interface"),
             Kind::Library => Some("library"),
             Kind::Abstract => Some("abstract contract"),
             // Before 0.6, a contract is abstract without saying so.
-            Kind::Contract => artifacts[0]
-                .evm
-                .deployed_bytecode
-                .object
-                .trim_start_matches("0x")
-                .is_empty()
-                .then_some("abstract contract"),
+            Kind::Contract => {
+                let evm = &artifacts[0].evm;
+                (evm.deployed_bytecode.digits().is_empty() && evm.bytecode.digits().is_empty())
+                    .then_some("abstract contract")
+            }
         };
         if let Some(reason) = reason {
             survey.skipped.push(Skipped::new(source, &declaration.name, reason));
@@ -139,36 +265,38 @@ impl Surveyor<'_> {
             return Ok(());
         }
         for artifact in artifacts {
-            let libraries = self.libraries(&artifact)?;
-            survey.built.push(Built {
-                source: source.to_owned(),
-                length,
-                declaration: declaration.clone(),
-                artifact,
-                libraries,
-            });
+            survey.built.push(Built::new(source, &declaration.name, artifact, toolchain)?);
         }
         Ok(())
     }
+}
 
-    /// The libraries that the contract links to, and those that they link to.
-    fn libraries(&self, user: &Artifact) -> Result<Vec<(LibraryName, Option<Artifact>)>, Unavailable> {
+fn imports_of(path: &Path, toolchain: &dyn Toolchain) -> Vec<PathBuf> {
+    let Ok(source) = toolchain.source(path) else { return Vec::new() };
+    let imports = source.outline().imports.iter().filter_map(|import| toolchain.resolve(path, &import.path));
+    imports.filter(|path| path.is_file()).collect()
+}
+
+impl Built {
+    /// Loads the libraries that the contract links to, and those that they link to.
+    pub fn new(source: &Path, name: &str, artifact: Artifact, toolchain: &dyn Toolchain) -> Result<Self, Unavailable> {
         let names = |code: &CodeJson| -> Vec<LibraryName> {
             let by_source = code.link_references.iter();
             by_source.flat_map(|(source, names)| names.keys().map(|name| (source.clone(), name.clone()))).collect()
         };
-        let mut pending = [names(&user.evm.deployed_bytecode), names(&user.evm.bytecode)].concat();
+        let mut pending = [names(&artifact.evm.deployed_bytecode), names(&artifact.evm.bytecode)].concat();
         let mut libraries: Vec<(LibraryName, Option<Artifact>)> = Vec::new();
         while let Some(name) = pending.pop() {
             if libraries.iter().all(|(known, _)| *known != name) {
-                let artifact = match self.toolchain.library(&name, user) {
+                let library = match toolchain.imported(&name, &artifact) {
                     Err(Unavailable::NotBuilt) => None,
                     loaded => Some(loaded?),
                 };
-                pending.extend(artifact.iter().flat_map(|library| names(&library.evm.deployed_bytecode)));
-                libraries.push((name, artifact));
+                pending.extend(library.iter().flat_map(|library| names(&library.evm.deployed_bytecode)));
+                libraries.push((name, library));
             }
         }
-        Ok(libraries)
+        let (source, name, tool) = (source.to_owned(), name.to_owned(), toolchain.name());
+        Ok(Self { source, name, tool, artifact, libraries, is_deployed_only: false })
     }
 }

@@ -35,6 +35,16 @@ pub fn hardhat(version: u8, mode: Mode, paths: &str) -> Project {
     project
 }
 
+/// A Hardhat 2 project that can load the plugins. `settings` come first in its settings.
+pub fn with_plugins(imports: &str, settings: &str) -> Project {
+    let project = hardhat(2, Mode::Plain, "");
+    project.remove("../node_modules");
+    std::os::unix::fs::symlink(tool("hardhat-plugins/node_modules"), project.root.with_file_name("node_modules"))
+        .unwrap();
+    project.edit("hardhat.config.js", "module.exports = {", &format!("{imports}\nmodule.exports = {{ {settings}"));
+    project
+}
+
 #[test]
 fn places_are_right_under_each_setting_with_crlf_and_non_ascii_text() {
     for version in VERSIONS {

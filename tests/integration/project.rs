@@ -96,6 +96,12 @@ impl Project {
         tools::run(&self.root, args)
     }
 
+    #[track_caller]
+    pub fn forge(&self, args: &str) -> &Self {
+        Outcome::of(tools::command("forge", &self.root).args(args.split(' ')), "").exits(0);
+        self
+    }
+
     /// A check with a JSON report.
     pub fn check(&self, args: &[&str]) -> Outcome {
         self.run(&[&["--format", "json"], args].concat())

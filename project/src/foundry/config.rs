@@ -1,109 +1,176 @@
 //! Resolves forge's settings as forge does, without running it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use globset::Glob;
 use toml::{Table, Value};
 
 use crate::Problem;
-use crate::files::{normalize, read_text, without_bom};
-use crate::scope::Layout;
-use crate::toolchain::is_newer;
+use crate::files::{Contents, Disk, normalize, without_bom};
+use crate::remappings::Remapping;
+use crate::scope::{Layout, is_in};
 
+#[derive(Default)]
 pub struct Config {
     pub layout: Layout,
+    pub out: PathBuf,
     pub cache: PathBuf,
     pub build_info: PathBuf,
-    file: PathBuf,
-    skip: Vec<String>,
+    /// Where forge looks for packages.
+    pub libs: Vec<PathBuf>,
+    pub include_paths: Vec<PathBuf>,
+    /// Those that are written out, as opposed to detected.
+    pub remappings: Vec<Remapping>,
+    /// What the settings are read from. Some need not exist.
+    pub files: Vec<PathBuf>,
+    /// The selected profile, over the default one.
+    settings: Table,
+    environment: HashMap<String, String>,
+    /// The keys of every profile, selected or not.
+    mentioned: HashSet<String>,
 }
 
-fn read_toml(path: &Path) -> Result<Table, Problem> {
+fn read_toml(path: &Path, contents: &dyn Contents) -> Result<Table, Problem> {
     let invalid = |error| Problem::new(path, format!("it is not valid TOML: {error}"), "correct the file");
-    toml::from_str(without_bom(&read_text(path)?)).map_err(invalid)
+    toml::from_str(without_bom(&contents.text(path)?)).map_err(invalid)
+}
+
+fn profiles(file: &Table) -> impl Iterator<Item = (&String, &Table)> {
+    let profiles = file.get("profile").and_then(Value::as_table).into_iter().flatten();
+    profiles.filter_map(|(name, profile)| Some((name, profile.as_table()?)))
 }
 
 fn profile<'a>(file: &'a Table, name: &str) -> Option<&'a Table> {
-    let mut profiles = file.get("profile").and_then(Value::as_table).into_iter().flatten();
-    let named = profiles.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, profile)| profile);
-    named.or_else(|| file.get(name))?.as_table()
+    let named = profiles(file).find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, profile)| profile);
+    named.or_else(|| file.get(name)?.as_table())
+}
+
+/// Lays a file over the one that it `extends`, table by table.
+fn merge(base: &mut Table, own: Table, joins_arrays: bool) {
+    for (key, value) in own {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(own)) => merge(base, own, joins_arrays),
+            (Some(Value::Array(base)), Value::Array(own)) if joins_arrays => base.extend(own),
+            (_, value) => _ = base.insert(key, value),
+        }
+    }
 }
 
 impl Config {
-    pub fn load(root: &Path) -> Result<Self, Problem> {
-        let dotenv = dotenvy::from_path_iter(root.join(".env")).into_iter().flatten().map_while(Result::ok);
+    pub fn load(root: &Path, contents: &dyn Contents) -> Result<Self, Problem> {
+        let dotenv = contents.text(&root.join(".env")).unwrap_or_default();
+        let mut config = Self::default();
+        config.environment.extend(dotenvy::from_read_iter(without_bom(&dotenv).as_bytes()).map_while(Result::ok).fold(
+            HashMap::new(),
+            // The first of two assignments counts.
+            |mut variables, (name, value)| {
+                variables.entry(name).or_insert(value);
+                variables
+            },
+        ));
         let process =
             std::env::vars_os().filter_map(|(key, value)| key.into_string().ok().zip(value.into_string().ok()));
-        let environment: HashMap<String, String> = dotenv.chain(process).collect();
-        let file = root.join(environment.get("FOUNDRY_CONFIG").map_or(super::CONFIG_FILE, String::as_str));
-        let selected = environment.get("FOUNDRY_PROFILE").map_or("default", String::as_str);
+        config.environment.extend(process);
+        let variable = |name: &str, usual: &str| config.environment.get(name).map_or(usual, |it| it).to_owned();
+        let (file, selected) = (variable("FOUNDRY_CONFIG", super::CONFIG_FILE), variable("FOUNDRY_PROFILE", "default"));
 
-        let project = read_toml(&file)?;
-        let extends = [selected, "default"].iter().find_map(|name| profile(&project, name)?.get("extends"));
-        let base = extends.and_then(|extends| extends.get("path").unwrap_or(extends).as_str());
         let global = std::env::home_dir().map(|home| home.join(".foundry/foundry.toml")).filter(|path| path.is_file());
-        let earlier = global.into_iter().chain(base.map(|base| file.with_file_name(base)));
-        let mut layers = earlier.map(|path| read_toml(&path)).collect::<Result<Vec<_>, _>>()?;
-        layers.push(project);
-        let mut settings = Table::new();
-        for name in ["default", selected] {
-            let entries = layers.iter().filter_map(|layer| profile(layer, name)).flatten();
-            settings.extend(entries.map(|(key, value)| (key.replace('-', "_"), value.clone())));
+        if let Some(global) = global {
+            config.add_file(global, &selected, &Disk)?;
         }
+        config.add_file(normalize(&root.join(file)), &selected, contents)?;
+        config.files.extend([".env", "remappings.txt"].map(|name| root.join(name)));
+        Ok(config.resolved(root, contents))
+    }
 
-        let list = |key: &str| -> Option<Vec<String>> {
-            let variable =
-                ["FOUNDRY", "DAPP"].iter().find_map(|tool| environment.get(&format!("{tool}_{}", key.to_uppercase())));
-            Some(match (variable, settings.get(key)) {
-                (Some(text), _) if text.starts_with('[') => text
-                    .trim_matches(['[', ']'])
-                    .split(',')
-                    .map(|item| item.trim().trim_matches('"').to_owned())
-                    .collect(),
-                (Some(text), _) => vec![text.clone()],
-                (None, Some(Value::Array(items))) => {
-                    items.iter().filter_map(Value::as_str).map(str::to_owned).collect()
-                }
-                (None, value) => vec![value?.as_str()?.to_owned()],
-            })
-        };
+    /// What forge takes when nothing is set.
+    pub fn usual(root: &Path, contents: &dyn Contents) -> Self {
+        Self::default().resolved(root, contents)
+    }
+
+    fn add_file(&mut self, path: PathBuf, selected: &str, contents: &dyn Contents) -> Result<(), Problem> {
+        let mut file = read_toml(&path, contents)?;
+        // Only the selected profile's `extends` counts. It brings in the other file whole, with all its profiles.
+        if let Some(extends) = profile(&file, selected).and_then(|profile| profile.get("extends")).cloned() {
+            let base = normalize(&path.with_file_name(extends.get("path").unwrap_or(&extends).as_str().unwrap_or("")));
+            let joins_arrays = extends.get("strategy").and_then(Value::as_str).is_none_or(|it| it == "extend-arrays");
+            let own = std::mem::replace(&mut file, read_toml(&base, contents)?);
+            merge(&mut file, own, joins_arrays);
+            self.files.push(base);
+        }
+        let snake_case = |key: &String| key.replace('-', "_");
+        self.mentioned.extend(profiles(&file).flat_map(|(_, profile)| profile.keys().map(snake_case)));
+        let entries = ["default", selected].into_iter().filter_map(|name| profile(&file, name)).flatten();
+        self.settings.extend(entries.map(|(key, value)| (snake_case(key), value.clone())));
+        self.files.push(path);
+        Ok(())
+    }
+
+    fn resolved(self, root: &Path, contents: &dyn Contents) -> Self {
+        let paths = |names: Vec<String>| names.iter().map(|name| normalize(&root.join(name))).collect::<Vec<_>>();
+        let has = |name: &str| contents.has(&root.join(name));
         let folder = |key: &str, usual: &str, other: &str| {
-            let found = if !root.join(usual).exists() && root.join(other).exists() { other } else { usual };
-            normalize(&root.join(list(key).and_then(|mut list| list.pop()).as_deref().unwrap_or(found)))
+            let found = if !has(usual) && has(other) { other } else { usual };
+            normalize(&root.join(self.value(key).as_deref().unwrap_or(found)))
         };
-        let artifacts = folder("out", "out", "artifacts");
-        let soldeer = root.join("soldeer.lock").exists().then_some("dependencies");
-        let usual = ["lib", "node_modules"].into_iter().chain(soldeer).map(str::to_owned);
-        let libraries = list("libs").unwrap_or_default().into_iter().chain(usual);
+        let [sources, tests, scripts] =
+            [folder("src", "src", "contracts"), folder("test", "test", "test"), folder("script", "script", "script")];
+        let out = folder("out", "out", "artifacts");
+        let usual = ["lib", "node_modules"].map(str::to_owned).to_vec();
+        let libs = paths(self.list("libs").unwrap_or_else(|| usual.clone()));
+        let include_paths = paths(self.list("include_paths").unwrap_or_default());
+        let own = [sources.clone(), tests.clone(), scripts.clone()];
+        let included = include_paths.iter().filter(|folder| !is_in(folder, &own) && !root.starts_with(folder));
+        let soldeer = has("soldeer.lock").then(|| root.join("dependencies"));
         let layout = Layout {
             root: root.to_owned(),
-            sources: vec![folder("src", "src", "contracts")],
-            tests_and_scripts: vec![folder("test", "test", "test"), folder("script", "script", "script")],
-            dependencies: libraries.map(|library| normalize(&root.join(library))).collect(),
-            artifacts: artifacts.clone(),
+            sources: vec![sources],
+            tests: vec![tests],
+            scripts: vec![scripts],
+            dependencies: libs.iter().chain(included).cloned().chain(paths(usual)).chain(soldeer).collect(),
+            artifacts: vec![out.clone()],
+            skip: self.list("skip").unwrap_or_default(),
         };
-        let build_info = list("build_info_path").and_then(|mut list| list.pop());
-        Ok(Self {
+        let variable = ["DAPP_REMAPPINGS", "FOUNDRY_REMAPPINGS"].iter().find_map(|name| self.environment.get(*name));
+        let listed = self.settings.get("remappings").and_then(Value::as_array).into_iter().flatten();
+        let texts = (variable.cloned().into_iter().chain(contents.text(&root.join("remappings.txt")).ok()))
+            .chain(listed.filter_map(Value::as_str).map(str::to_owned));
+        Self {
             layout,
             cache: folder("cache_path", "cache", "cache").join("solidity-files-cache.json"),
-            build_info: build_info.map_or_else(|| artifacts.join("build-info"), |path| normalize(&root.join(path))),
-            skip: list("skip").unwrap_or_default(),
-            file,
+            build_info: self.value("build_info_path").map_or(out.join("build-info"), |it| normalize(&root.join(it))),
+            remappings: Remapping::parse_lines(&texts.map(|it| without_bom(&it).to_owned() + "\n").collect::<String>())
+                .collect(),
+            out,
+            libs,
+            include_paths,
+            ..self
+        }
+    }
+
+    fn variable(&self, key: &str) -> Option<&String> {
+        ["FOUNDRY", "DAPP"].iter().find_map(|tool| self.environment.get(&format!("{tool}_{}", key.to_uppercase())))
+    }
+
+    /// A string, number or flag, as text.
+    pub fn value(&self, key: &str) -> Option<String> {
+        let written = || self.settings.get(key).map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+        self.variable(key).cloned().or_else(written)
+    }
+
+    fn list(&self, key: &str) -> Option<Vec<String>> {
+        Some(match (self.variable(key), self.settings.get(key)) {
+            (Some(text), _) => {
+                let items = text.trim_matches(['[', ']']).split(',').map(|item| item.trim().trim_matches(['"', '\'']));
+                items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
+            }
+            (None, Some(Value::Array(items))) => items.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+            (None, value) => vec![value?.as_str()?.to_owned()],
         })
     }
 
-    pub fn is_newer_than_build(&self) -> bool {
-        [&self.file, &self.layout.root.join("remappings.txt")].iter().any(|settings| is_newer(settings, &self.cache))
-    }
-
-    /// Whether the `skip` setting names the file, by a glob or by part of its name.
-    pub fn skips(&self, source: &Path) -> bool {
-        let relative = source.strip_prefix(&self.layout.root).unwrap_or(source);
-        self.skip.iter().any(|pattern| {
-            let glob = Glob::new(pattern.trim_start_matches("./")).map(|glob| glob.compile_matcher());
-            glob.is_ok_and(|glob| glob.is_match(relative) || glob.is_match(source))
-                || source.file_name().is_some_and(|name| name.to_string_lossy().contains(pattern))
-        })
+    /// Whether a variable or any profile sets the key.
+    pub fn mentions(&self, key: &str) -> bool {
+        self.mentioned.contains(key) || self.variable(key).is_some()
     }
 }

@@ -1,6 +1,6 @@
 //! Which artifact files belong to which contract.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -16,12 +16,21 @@ pub struct Entry {
     pub flavour: String,
 }
 
+/// A file as the last build saw it.
+pub struct Seen {
+    pub content_hash: String,
+    /// Direct or not, relative to the root.
+    pub imports: Vec<PathBuf>,
+}
+
 #[derive(Default)]
 pub struct Index {
     /// By source file and contract name.
     pub entries: HashMap<(PathBuf, String), Vec<Entry>>,
     /// Every file that the cache lists, with or without artifacts.
-    pub sources: HashSet<PathBuf>,
+    pub sources: HashMap<PathBuf, Seen>,
+    /// Whether `dynamic_test_linking` rewrote the tests and scripts before they were compiled.
+    pub is_preprocessed: bool,
     /// Without the cache, an entry may be left over from an earlier build.
     pub is_from_cache: bool,
 }
@@ -30,6 +39,8 @@ pub struct Index {
 struct Cache {
     paths: CachePaths,
     files: HashMap<String, CachedFile>,
+    #[serde(default)]
+    preprocessed: bool,
 }
 
 #[derive(Deserialize)]
@@ -37,9 +48,12 @@ struct CachePaths {
     artifacts: PathBuf,
 }
 
-/// Contract, then compiler version, then compiler profile.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct CachedFile {
+    content_hash: String,
+    imports: Vec<PathBuf>,
+    /// Contract, then compiler version, then compiler profile.
     artifacts: HashMap<String, BTreeMap<String, BTreeMap<String, CachedArtifact>>>,
 }
 
@@ -56,14 +70,17 @@ impl Index {
 
     /// The cache lists the live artifacts, but only those of the profile that was built last.
     fn from_cache(config: &Config) -> Option<Self> {
-        let (root, out) = (&config.layout.root, &config.layout.artifacts);
+        let (root, out) = (&config.layout.root, &config.out);
         let cache: Cache = parse_json(&config.cache, &read_text(&config.cache).ok()?).ok()?;
         if normalize(&root.join(cache.paths.artifacts)) != *out {
             return None;
         }
-        let mut index = Self { is_from_cache: true, ..Self::default() };
+        let mut index = Self { is_from_cache: true, is_preprocessed: cache.preprocessed, ..Self::default() };
         for (source, file) in cache.files {
-            index.sources.insert(normalize(&root.join(&source)));
+            index.sources.insert(
+                normalize(&root.join(&source)),
+                Seen { content_hash: file.content_hash, imports: file.imports },
+            );
             for (name, versions) in file.artifacts {
                 let entries = index.entries.entry((normalize(&root.join(&source)), name)).or_default();
                 for (version, profiles) in versions {
@@ -79,7 +96,7 @@ impl Index {
     }
 
     fn from_folder(config: &Config) -> Self {
-        let walk = WalkDir::new(&config.layout.artifacts).sort_by_file_name().into_iter();
+        let walk = WalkDir::new(&config.out).sort_by_file_name().into_iter();
         let paths =
             walk.filter_entry(|entry| entry.path() != config.build_info).flatten().map(|entry| entry.into_path());
         let paths: Vec<PathBuf> = paths.filter(|path| has_extension(path, &["json"])).collect();

@@ -1,32 +1,46 @@
 //! Foundry projects.
 
 mod config;
+mod imports;
 mod index;
+mod metadata;
+mod source_ids;
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use alloy_primitives::keccak256;
 use serde::Deserialize;
 
 pub use self::config::Config;
+pub use self::imports::Resolver;
 use self::index::{Entry, Index};
+use self::metadata::Metadata;
+use self::source_ids::SourceIds;
 use crate::Problem;
 use crate::artifact::{AbiItem, CodeJson, EvmJson, LibraryName};
-use crate::files::{PerPath, normalize, parse_json, read_text};
-use crate::scope::Layout;
-use crate::toolchain::{Artifact, Toolchain, Unavailable, is_newer};
+use crate::files::{Contents, PerPath, is_newer, normalize, parse_json, read_text};
+use crate::remappings::Remapping;
+use crate::scope::{Layout, is_in};
+use crate::source::Source;
+use crate::toolchain::{Artifact, Compiled, Toolchain, Unavailable};
+
+pub const CONFIG_FILE: &str = "foundry.toml";
+pub const COMMAND: &str = "forge build";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ArtifactJson {
     bytecode: CodeJson,
+    /// Absent for a Yul object that deploys none of its own.
+    #[serde(default)]
     deployed_bytecode: CodeJson,
     #[serde(default)]
     method_identifiers: BTreeMap<String, String>,
-    /// Absent for Vyper.
+    /// Absent for Vyper and Yul.
     metadata: Option<Metadata>,
     /// The source id of its own file.
     id: Option<i32>,
@@ -35,59 +49,48 @@ struct ArtifactJson {
 /// Read only for Vyper, whose artifacts list no selectors.
 #[derive(Deserialize)]
 struct AbiJson {
-    #[serde(default)]
-    abi: Vec<AbiItem>,
-}
-
-#[derive(Deserialize)]
-struct Metadata {
-    settings: MetadataSettings,
-    sources: BTreeMap<String, SourceHash>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct MetadataSettings {
-    compilation_target: BTreeMap<String, String>,
-    /// `path:Name` to address.
-    #[serde(default)]
-    libraries: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-struct SourceHash {
-    keccak256: String,
-}
-
-/// Source ids hold only within one build.
-#[derive(Deserialize)]
-struct BuildInfo {
-    source_id_to_path: BTreeMap<i32, String>,
-}
-
-/// A source as forge gives it to the compiler, with LF line ends.
-struct Source {
-    text: Arc<str>,
-    hash: String,
+    abi: Option<Vec<AbiItem>>,
 }
 
 pub struct Foundry {
     config: Config,
+    is_just_built: bool,
     index: OnceLock<Index>,
-    sources: PerPath<Option<Source>>,
-    builds: PerPath<Result<BTreeMap<String, i32>, Problem>>,
+    resolver: Resolver,
+    /// With the remappings that forge itself lists.
+    exact_resolver: OnceLock<Option<Resolver>>,
+    sources: PerPath<Result<Arc<Source>, Problem>>,
+    /// For a list of remappings and a file: an import that has come to mean another file.
+    moved_imports: PerPath<Option<String>>,
+    ids: SourceIds,
+    /// Whether a contract was asked for whose `new` dynamic test linking would replace with a cheatcode.
+    needs_static_linking: AtomicBool,
 }
 
-pub const CONFIG_FILE: &str = "foundry.toml";
-
-pub fn is_project(folder: &Path) -> bool {
-    folder.join(CONFIG_FILE).is_file()
+pub fn is_project(folder: &Path, contents: &dyn Contents) -> bool {
+    contents.has(&folder.join(CONFIG_FILE))
 }
 
 impl Foundry {
-    pub fn open(root: &Path) -> Result<Self, Problem> {
-        let config = Config::load(root)?;
-        Ok(Self { index: OnceLock::new(), config, sources: PerPath::default(), builds: PerPath::default() })
+    pub fn open(mut config: Config, is_just_built: bool) -> Self {
+        // forge names files by the real path of its folders.
+        let Layout { root, sources, tests, scripts, .. } = &mut config.layout;
+        for folder in [sources, tests, scripts].into_iter().flatten().filter(|folder| folder.is_symlink()) {
+            if let (Ok(real), Ok(real_root)) = (folder.canonicalize(), root.canonicalize()) {
+                *folder = real.strip_prefix(real_root).map_or_else(|_| real.clone(), |inside| root.join(inside));
+            }
+        }
+        Self {
+            is_just_built,
+            index: OnceLock::new(),
+            resolver: Resolver::new(&config),
+            exact_resolver: OnceLock::new(),
+            sources: PerPath::default(),
+            moved_imports: PerPath::default(),
+            ids: SourceIds::new(&config.build_info),
+            needs_static_linking: AtomicBool::new(false),
+            config,
+        }
     }
 
     fn index(&self) -> &Index {
@@ -98,50 +101,95 @@ impl Foundry {
         !self.index().entries.is_empty()
     }
 
-    fn source(&self, path: &Path) -> Arc<Option<Source>> {
-        self.sources.get(path, || {
-            let text = read_text(path).ok()?;
-            let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
-            Some(Source { hash: keccak256(&text).to_string(), text: text.into() })
-        })
+    fn forge(&self, subcommand: &str) -> Command {
+        let mut command = Command::new("forge");
+        command.current_dir(&self.config.layout.root).arg(subcommand).arg("--root").arg(&self.config.layout.root);
+        command
     }
 
-    fn source_ids(&self, build_info: &Path) -> Arc<Result<BTreeMap<String, i32>, Problem>> {
-        self.builds.get(build_info, || {
-            let build: BuildInfo = parse_json(build_info, &read_text(build_info)?)?;
-            Ok(build.source_id_to_path.into_iter().map(|(id, name)| (name, id)).collect())
-        })
+    fn is_test_or_script(&self, path: &Path) -> bool {
+        is_in(path, &self.config.layout.tests) || is_in(path, &self.config.layout.scripts)
     }
 
-    /// The source id of each of `names`. Without a cache to name the build, every build that fits must agree on it.
-    fn ids(&self, entry: &Entry, own: (&str, Option<i32>), names: &[&str]) -> Result<Vec<Option<i32>>, Unavailable> {
-        let named = entry
-            .build_id
-            .as_ref()
-            .map(|id| self.config.build_info.join(format!("{id}.json")))
-            .filter(|it| it.exists());
-        let builds = match named {
-            Some(path) => vec![self.source_ids(&path)],
-            None => self
-                .config
-                .build_info
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|it| self.source_ids(&it.path()))
-                .collect(),
+    /// Whether forge's cache has the file as it is now.
+    fn is_cached(&self, source: &Source) -> bool {
+        self.index().sources.get(&source.path).is_some_and(|seen| source.has_content_hash(&seen.content_hash))
+    }
+
+    /// forge is asked only once it has been allowed to build, since it may start a compiler that the project names.
+    fn exact_resolver(&self) -> Option<&Resolver> {
+        let ask = || {
+            let output = self.forge("remappings").output().ok().filter(|output| output.status.success())?;
+            let remappings = Remapping::parse_lines(&String::from_utf8_lossy(&output.stdout)).collect();
+            Some(Resolver::with_only(&self.config.layout.root, remappings))
         };
-        if let ([only], Some(_)) = (&builds[..], &entry.build_id) {
-            only.as_ref().as_ref().map_err(Problem::clone)?;
+        self.exact_resolver.get_or_init(|| self.is_just_built.then(ask).flatten()).as_ref()
+    }
+
+    fn check_imports(&self, sources: &[Compiled], remappings: &[String]) -> Result<(), Unavailable> {
+        let recorded: Vec<_> = remappings.iter().filter_map(|line| Remapping::parse(line)).collect();
+        let list = PathBuf::from(BuildHasherDefault::<DefaultHasher>::new().hash_one(remappings).to_string());
+        for Compiled { name, source, .. } in sources {
+            let moved = self.moved_imports.get(&list.join(name.trim_start_matches('/')), || {
+                let agrees = |resolver: &Resolver, import: &str| resolver.agrees(&recorded, name, import);
+                let mut imports = source.outline().imports.iter().map(|import| &import.path);
+                let has_moved = |import: &&String| {
+                    !agrees(&self.resolver, import) && !self.exact_resolver().is_some_and(|exact| agrees(exact, import))
+                };
+                imports.find(has_moved).cloned()
+            });
+            if let Some(import) = moved {
+                let cause = format!("its import of `{import}` was built under other remappings");
+                return Err(Unavailable::stale(&source.path, cause));
+            }
         }
-        let fits = |ids: &&BTreeMap<String, i32>| {
-            ids.get(own.0).copied() == own.1 && names.iter().all(|name| ids.contains_key(*name))
+        Ok(())
+    }
+
+    /// Vyper's and Yul's artifacts do not say what they were built from.
+    fn check_by_cache(&self, source: &Path, artifact: &Path) -> Result<(), Unavailable> {
+        let imports = self.index().sources.get(source).into_iter().flat_map(|seen| &seen.imports);
+        let mut files = imports.map(|it| normalize(&self.config.layout.root.join(it))).chain([source.to_owned()]);
+        let has_changed = |path: &PathBuf| match self.index().sources.contains_key(path) {
+            true => !self.source(path).is_ok_and(|source| self.is_cached(&source)),
+            false => is_newer(path, artifact),
         };
-        let fitting: Vec<_> = builds.iter().filter_map(|build| build.as_ref().as_ref().ok()).filter(fits).collect();
-        let agreed =
-            |name: &str| fitting.first().map(|ids| ids[name]).filter(|id| fitting.iter().all(|ids| ids[name] == *id));
-        Ok(names.iter().map(|&name| if name == own.0 { own.1 } else { agreed(name) }).collect())
+        files.find(has_changed).map_or(Ok(()), |path| Err(Unavailable::changed(&path)))
+    }
+
+    fn compiled_sources(
+        &self,
+        own: &Path,
+        metadata: &Metadata,
+        ids: &[Option<i32>],
+    ) -> Result<Vec<Compiled>, Unavailable> {
+        let path = |name: &str| normalize(&self.config.layout.root.join(name));
+        let may_be_rewritten = self.index().is_preprocessed && self.is_test_or_script(own);
+        let mut compiled = Vec::new();
+        for ((name, hash), &id) in metadata.sources.iter().zip(ids) {
+            let elsewhere = || {
+                let others: Vec<PathBuf> = metadata.sources.keys().map(|name| path(name)).collect();
+                self.source(&self.resolver.file(name, others.iter().map(|it| &**it))?).ok()
+            };
+            let id = match self.source(&path(name)).ok().or_else(elsewhere) {
+                Some(source) if source.keccak() == hash.keccak256 => Some((id, source)),
+                // Its source map speaks of a text that forge has not kept.
+                Some(source) if may_be_rewritten && self.is_cached(&source) => {
+                    self.needs_static_linking.store(true, Ordering::Relaxed);
+                    Some((None, source))
+                }
+                Some(source) => return Err(Unavailable::changed(&source.path)),
+                None if may_be_rewritten && name.starts_with("foundry-pp/") => None,
+                None => {
+                    return Err(Unavailable::stale(
+                        &path(name),
+                        "the last build used it, and it is gone or unreadable",
+                    ));
+                }
+            };
+            compiled.extend(id.map(|(id, source)| Compiled { name: name.clone(), id, source }));
+        }
+        Ok(compiled)
     }
 
     fn load(&self, source: &Path, entry: &Entry) -> Result<Artifact, Unavailable> {
@@ -152,8 +200,8 @@ impl Foundry {
         let ArtifactJson { bytecode, deployed_bytecode, mut method_identifiers, metadata, id } =
             parse_json(&entry.path, &text)?;
         if metadata.is_none() && method_identifiers.is_empty() {
-            method_identifiers
-                .extend(parse_json::<AbiJson>(&entry.path, &text)?.abi.iter().filter_map(AbiItem::method));
+            let abi = parse_json::<AbiJson>(&entry.path, &text)?.abi;
+            method_identifiers.extend(abi.iter().flatten().filter_map(AbiItem::method));
         }
         let mut artifact = Artifact {
             path: entry.path.clone(),
@@ -161,82 +209,119 @@ impl Foundry {
             sources: Vec::new(),
             flavour: entry.flavour.clone(),
         };
-        let changed = |path: &Path| Unavailable::stale(path, "it has changed since the last build");
-        let Some(Metadata { settings, sources }) = metadata.filter(|metadata| !metadata.sources.is_empty()) else {
-            return if is_newer(source, &entry.path) { Err(changed(source)) } else { Ok(artifact) };
+        let Some(metadata) = metadata.filter(|metadata| !metadata.sources.is_empty()) else {
+            return self.check_by_cache(source, &entry.path).map(|()| artifact);
         };
-        let own = settings.compilation_target.keys().next().map_or("", String::as_str);
-        let ids = self.ids(entry, (own, id), &sources.keys().map(String::as_str).collect::<Vec<_>>())?;
-        for ((name, hash), id) in sources.iter().zip(ids) {
-            let path = self.path(name);
-            match &*self.source(&path) {
-                Some(source) if source.hash == hash.keccak256 => {
-                    artifact.sources.push((id, path, Arc::clone(&source.text)))
-                }
-                Some(_) => return Err(changed(&path)),
-                None => return Err(Unavailable::stale(&path, "the last build used it, and it is gone or unreadable")),
-            }
-        }
-        if self.path(own) != source {
+        let own = metadata.settings.compilation_target.keys().next().map_or("", String::as_str);
+        let names: Vec<&str> = metadata.sources.keys().map(String::as_str).collect();
+        let ids = self.ids.of(entry.build_id.as_deref(), (own, id), &names)?;
+        artifact.sources = self.compiled_sources(source, &metadata, &ids)?;
+        if !artifact.sources.iter().any(|it| it.name == own && it.source.path == source) {
             return Err(Unavailable::stale(&entry.path, format!("it has been overwritten by a contract of `{own}`")));
         }
-        for (library, address) in &settings.libraries {
+        self.check_imports(&artifact.sources, &metadata.settings.remappings)?;
+        // A build notices these by itself.
+        if let Some(key) = metadata.differing_setting(&self.config).filter(|_| !self.is_just_built) {
+            let cause = format!("the last build used another `{key}` than the present settings and profile give");
+            return Err(Unavailable::stale(&self.config.layout.root, cause));
+        }
+        for (library, address) in &metadata.settings.libraries {
             if let Some((source, name)) = library.rsplit_once(':') {
                 artifact.evm.deployed_bytecode.add_linked(&(source.to_owned(), name.to_owned()), address);
             }
         }
         Ok(artifact)
     }
-
-    fn path(&self, source_name: &str) -> PathBuf {
-        normalize(&self.config.layout.root.join(source_name))
-    }
 }
 
 impl Toolchain for Foundry {
+    fn name(&self) -> &'static str {
+        COMMAND
+    }
+
     fn layout(&self) -> &Layout {
         &self.config.layout
     }
 
+    /// With LF line ends, as forge gives it to the compiler.
+    fn source(&self, path: &Path) -> Result<Arc<Source>, Problem> {
+        self.sources.get(path, || {
+            let text = read_text(path)?;
+            Ok(Arc::new(Source::new(path, if text.contains('\r') { text.replace("\r\n", "\n") } else { text })))
+        })
+    }
+
+    fn resolve(&self, importer: &Path, import: &str) -> Option<PathBuf> {
+        self.resolver.resolve(importer, import)
+    }
+
+    fn compiles(&self, path: &Path) -> bool {
+        is_in(path, &self.config.layout.sources) || self.is_test_or_script(path)
+    }
+
     fn artifacts(&self, source: &Path, name: &str) -> Result<Vec<Artifact>, Unavailable> {
+        if self.is_test_or_script(source) && !self.source(source)?.outline().created.is_empty() {
+            self.needs_static_linking.store(true, Ordering::Relaxed);
+        }
         let Some(entries) = self.index().entries.get(&(source.to_owned(), name.to_owned())).filter(|it| !it.is_empty())
         else {
             // With no cache, a damaged file cannot say whose it is; its name can.
-            let usual =
-                self.config.layout.artifacts.join(source.file_name().unwrap_or_default()).join(format!("{name}.json"));
+            let usual = self.config.out.join(source.file_name().unwrap_or_default()).join(format!("{name}.json"));
             if !self.index().is_from_cache && usual.exists() {
                 return Ok(vec![self.load(source, &Entry { path: usual, build_id: None, flavour: String::new() })?]);
             }
-            let missing = Unavailable::stale(source, format!("`{name}` has no artifact"));
-            return Err(if self.config.skips(source) { Unavailable::NotBuilt } else { missing });
+            return Err(if self.layout().skips(source) {
+                Unavailable::NotBuilt
+            } else {
+                Unavailable::missing(source, name)
+            });
         };
         let mut loaded: Vec<_> = entries.iter().map(|entry| self.load(source, entry)).collect();
         if !self.index().is_from_cache && loaded.iter().any(Result::is_ok) {
             loaded.retain(Result::is_ok);
         }
-        loaded.into_iter().collect()
+        // forge may keep the last artifact of a file that it no longer builds.
+        loaded.into_iter().collect::<Result<_, _>>().map_err(|error| match error {
+            Unavailable::Stale(_) if self.layout().skips(source) => Unavailable::NotBuilt,
+            error => error,
+        })
     }
 
-    fn library(&self, (source, name): &LibraryName, user: &Artifact) -> Result<Artifact, Unavailable> {
-        let mut builds = self.artifacts(&self.path(source), name)?;
+    fn imported(&self, (source, name): &LibraryName, user: &Artifact) -> Result<Artifact, Unavailable> {
+        let known = user.sources.iter().find(|it| it.name == *source).map(|it| it.source.path.clone());
+        let mut builds = self.artifacts(&known.unwrap_or_else(|| normalize(&self.layout().root.join(source))), name)?;
         Ok(builds.swap_remove(builds.iter().position(|build| build.flavour == user.flavour).unwrap_or(0)))
     }
 
-    fn settings_are_newer(&self) -> bool {
-        self.config.is_newer_than_build()
+    fn has_compiled(&self, source: &Source) -> bool {
+        self.layout().skips(&source.path)
+            || if self.index().is_from_cache { self.is_cached(source) } else { !source.outline().is_malformed }
     }
 
-    fn has_compiled(&self, source: &Path) -> bool {
-        !self.index().is_from_cache || self.index().sources.contains(source) || self.config.skips(source)
+    fn wants_build(&self) -> bool {
+        !self.is_just_built && self.config.files.iter().any(|settings| is_newer(settings, &self.config.cache))
+            || self.needs_static_linking.load(Ordering::Relaxed) && self.index().is_preprocessed
     }
 
-    fn build_command_name(&self) -> &'static str {
-        "forge build"
+    fn caches(&self) -> Vec<PathBuf> {
+        vec![self.config.cache.clone()]
     }
 
-    fn build_command(&self) -> Result<Command, Problem> {
-        let mut command = Command::new("forge");
-        command.arg("build").arg("--root").arg(&self.config.layout.root);
+    fn build_mark(&self) -> PathBuf {
+        self.config.cache.clone()
+    }
+
+    fn build_command(&self, sources: &[&Path]) -> Result<Command, Problem> {
+        let mut command = self.forge("build");
+        // Its linter fails builds that have compiled: under `deny = "warnings"`, and on imports that it cannot follow.
+        command.env("FOUNDRY_LINT_LINT_ON_BUILD", "false");
+        if self.needs_static_linking.load(Ordering::Relaxed) {
+            command.env("FOUNDRY_DYNAMIC_TEST_LINKING", "false");
+        }
+        // A plain build makes nothing for a file that only `targets` names, or that is found on an include path.
+        if self.is_just_built && sources.iter().any(|source| !self.compiles(source)) {
+            command.args(sources);
+        }
         Ok(command)
     }
 }

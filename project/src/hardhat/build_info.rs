@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -23,7 +22,7 @@ struct Input {
 
 #[derive(Deserialize)]
 struct InputSource {
-    content: Arc<str>,
+    content: String,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +53,8 @@ struct Ast {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct TopLevelNode {
-    /// Only an import has one.
+    /// Only an import has these: what it says, and the source that this came to mean.
+    file: Option<String>,
     absolute_path: Option<String>,
 }
 
@@ -77,7 +77,11 @@ impl BuildInfo {
         Some(&self.output.contracts.get(source)?.get(name)?.evm)
     }
 
-    pub fn text(&self, source: &str) -> Option<&Arc<str>> {
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.input.sources.keys().map(String::as_str)
+    }
+
+    pub fn text(&self, source: &str) -> Option<&str> {
         Some(&self.input.sources.get(source)?.content)
     }
 
@@ -85,8 +89,9 @@ impl BuildInfo {
         Some(self.output.sources.get(source)?.id)
     }
 
-    pub fn imports(&self, source: &str) -> impl Iterator<Item = &str> {
+    /// Each import as it is written, with its source's name.
+    pub fn imports(&self, source: &str) -> impl Iterator<Item = (&str, &str)> {
         let nodes = self.output.sources.get(source).into_iter().flat_map(|source| &source.ast.nodes);
-        nodes.filter_map(|node| node.absolute_path.as_deref())
+        nodes.filter_map(|node| node.file.as_deref().zip(node.absolute_path.as_deref()))
     }
 }

@@ -1,24 +1,37 @@
 //! Hardhat 2 and 3 projects.
 
 mod build_info;
+mod cache;
 mod layout;
+mod names;
+mod settings;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
 
 use self::build_info::BuildInfo;
-use crate::Problem;
-use crate::artifact::LibraryName;
-use crate::files::{PerPath, normalize, parse_json, read_text, without_bom};
-use crate::scope::Layout;
-use crate::toolchain::{Artifact, Toolchain, Unavailable, is_newer};
+pub use self::layout::{cache_folder, layout};
+use self::names::{Names, in_node_modules};
+pub use self::settings::{Settings, config_files, may_be_settings};
+use crate::artifact::{AbiItem, CodeJson, EvmJson, LibraryName};
+use crate::files::{
+    PerPath, changed, has_extension, is_newer, modified, normalize, parse_json, read_text, without_bom,
+};
+use crate::foundry::Resolver;
+use crate::remappings::Remapping;
+use crate::scope::{Layout, is_in};
+use crate::source::Source;
+use crate::toolchain::{Artifact, Compiled, Toolchain, Unavailable};
+use crate::{Problem, foundry};
 
-const CONFIG_EXTENSIONS: [&str; 6] = ["ts", "js", "cjs", "mjs", "cts", "mts"];
-const CACHES: [&str; 2] = ["cache/solidity-files-cache.json", "cache/compile-cache.json"];
+pub const COMMAND: &str = "hardhat compile";
+/// Files that are written within this time of each other came with one checkout or copy.
+const ONE_CHECKOUT: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,6 +43,15 @@ struct ArtifactJson {
     build_info_id: Option<String>,
 }
 
+/// The Vyper plugin writes no build-info.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct VyperArtifactJson {
+    abi: Vec<AbiItem>,
+    bytecode: String,
+    deployed_bytecode: String,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct DebugJson {
@@ -37,158 +59,265 @@ struct DebugJson {
 }
 
 pub struct Hardhat {
+    settings: Settings,
     layout: Layout,
-    config: PathBuf,
-    builds: PerPath<Result<BuildInfo, Problem>>,
-    on_disk: PerPath<Option<String>>,
-}
-
-pub fn config_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    CONFIG_EXTENSIONS.iter().map(|extension| folder.join(format!("hardhat.config.{extension}")))
-}
-
-pub fn config_file(folder: &Path) -> Option<PathBuf> {
-    config_files(folder).find(|path| path.is_file())
-}
-
-/// Node's search, which also finds what a monorepo has hoisted.
-fn in_node_modules(from: &Path, name: &str) -> Option<PathBuf> {
-    from.ancestors().map(|folder| folder.join("node_modules").join(name)).find(|path| path.is_file())
-}
-
-/// Version 3 names a dependency's file `npm/PACKAGE@VERSION/PATH`.
-fn without_npm_version(name: &str) -> Option<String> {
-    let name = name.strip_prefix("npm/")?;
-    let at = name.get(1..)?.find('@')? + 1;
-    Some(format!("{}{}", &name[..at], &name[at + name[at..].find('/')?..]))
+    names: Names,
+    is_just_built: bool,
+    has_computed_sources: bool,
+    /// Whether a plugin rewrites sources on their way to the compiler.
+    preprocesses: bool,
+    caches: Vec<PathBuf>,
+    compiled_files: OnceLock<HashMap<PathBuf, Option<String>>>,
+    builds: PerPath<Result<Arc<BuildInfo>, Problem>>,
+    on_disk: PerPath<Result<Arc<Source>, Problem>>,
 }
 
 impl Hardhat {
-    pub fn open(root: &Path, config: &Path) -> Result<Self, Problem> {
-        let layout = layout::layout(root, &read_text(config)?);
-        Ok(Self { layout, config: config.to_owned(), builds: PerPath::default(), on_disk: PerPath::default() })
+    pub fn open(mut settings: Settings, forge: Option<&foundry::Config>, is_just_built: bool) -> Self {
+        let root = settings.root.clone();
+        let written = || Remapping::parse_lines(&read_text(&root.join("remappings.txt")).unwrap_or_default()).collect();
+        let resolver = match forge.filter(|_| settings.mentions("hardhat-foundry")) {
+            Some(forge) => {
+                settings.files.extend(forge.files.iter().cloned());
+                Resolver::new(forge)
+            }
+            None => Resolver::with_only(&root, written()),
+        };
+        let folder = cache_folder(&settings);
+        Self {
+            layout: layout(&settings, forge),
+            names: Names { root, resolver },
+            is_just_built,
+            has_computed_sources: layout::has_computed_sources(&settings),
+            preprocesses: ["preprocess", "READ_FILE", "read-file"].iter().any(|hook| settings.mentions(hook)),
+            caches: layout::CACHE_FILES
+                .iter()
+                .map(|name| folder.join(name))
+                .filter(|it| cache::is_hardhats(it))
+                .collect(),
+            compiled_files: OnceLock::new(),
+            builds: PerPath::default(),
+            on_disk: PerPath::default(),
+            settings,
+        }
     }
 
     pub fn is_built(&self) -> bool {
-        self.layout.artifacts.join("build-info").is_dir()
+        self.build_mark().is_dir()
     }
 
-    /// The files that a source name can mean, likeliest first.
-    fn candidates(&self, name: &str, importer: &Path) -> impl Iterator<Item = PathBuf> {
-        let root = &self.layout.root;
-        let own = [name.strip_prefix("project/"), Some(name)].map(|name| Some(normalize(&root.join(name?))));
-        let package_file = without_npm_version(name).unwrap_or_else(|| name.to_owned());
-        // pnpm keeps a package's own dependencies beside its real folder.
-        let starts = [Some(root.clone()), Some(importer.to_owned()), importer.canonicalize().ok()];
-        let installed = starts.into_iter().flatten().filter_map(move |from| in_node_modules(&from, &package_file));
-        own.into_iter().flatten().filter(|path| path.is_file()).chain(installed)
+    fn last_build(&self) -> Option<SystemTime> {
+        self.caches.iter().chain([&self.build_mark()]).filter_map(|file| modified(file)).max()
     }
 
-    fn is_unchanged(&self, path: &Path, compiled: &str) -> bool {
-        let on_disk = self.on_disk.get(path, || read_text(path).ok());
-        on_disk
-            .as_deref()
-            .is_some_and(|text| text == compiled || without_bom(text).lines().eq(without_bom(compiled).lines()))
+    fn is_older_than_build(&self, path: &Path) -> bool {
+        changed(path).zip(self.last_build()).is_some_and(|(file, build)| file <= build)
+    }
+
+    fn compiled_files(&self) -> &HashMap<PathBuf, Option<String>> {
+        self.compiled_files.get_or_init(|| cache::compiled_files(&self.caches, &self.layout.root))
+    }
+
+    fn newer_settings(&self) -> impl Iterator<Item = (&PathBuf, SystemTime)> {
+        let build = self.last_build().filter(|_| !self.is_just_built);
+        let times = self.settings.files.iter().filter_map(|file| Some((file, modified(file)?)));
+        times.filter(move |(_, time)| build.is_some_and(|build| *time > build))
+    }
+
+    fn build_info(&self, path: &Path) -> Result<Arc<BuildInfo>, Problem> {
+        self.builds.get(path, || BuildInfo::read(path).map(Arc::new))
+    }
+
+    /// The text that was compiled, if it stands for the file as it is now.
+    fn as_compiled(&self, path: &Path, compiled: &str) -> Option<Arc<Source>> {
+        let on_disk = self.source(path).ok()?;
+        if on_disk.text == compiled {
+            return Some(on_disk);
+        }
+        // What a preprocessor made cannot be compared, so there the file's time must do.
+        let is_same = without_bom(&on_disk.text).lines().eq(without_bom(compiled).lines())
+            || self.preprocesses && self.is_older_than_build(path);
+        is_same.then(|| Arc::new(Source::new(path, compiled.to_owned())))
     }
 
     /// A build-info also holds outdated copies of other files, so only the contract's own imports are compared.
-    fn load_built(&self, build_path: &Path, source: &str, name: &str) -> Result<Artifact, Unavailable> {
+    fn load_built(
+        &self,
+        build_path: &Path,
+        (source, name): (&str, &str),
+        file: &Path,
+    ) -> Result<Artifact, Unavailable> {
         if !build_path.exists() {
             return Err(Unavailable::stale(build_path, "the build-info file is missing"));
         }
-        let build = self.builds.get(build_path, || BuildInfo::read(build_path));
-        let build = build.as_ref().as_ref().map_err(Problem::clone)?;
-        let evm = build
-            .contract(source, name)
-            .ok_or_else(|| Unavailable::stale(build_path, format!("it does not hold `{name}`")))?;
+        let build = self.build_info(build_path)?;
+        let lacks = |what: &str| Unavailable::stale(build_path, format!("it does not hold `{what}`"));
+        let evm = build.contract(source, name).ok_or_else(|| lacks(name))?;
         let flavour = build_path.to_string_lossy().into_owned();
         let mut artifact = Artifact { path: build_path.to_owned(), evm: evm.clone(), sources: Vec::new(), flavour };
-        let (mut pending, mut seen) = (vec![(source, self.config.clone())], HashSet::from([source]));
-        while let Some((source, importer)) = pending.pop() {
-            let text = build
-                .text(source)
-                .ok_or_else(|| Unavailable::stale(build_path, format!("it does not hold `{source}`")))?;
-            let Some(path) = self.candidates(source, &importer).find(|path| self.is_unchanged(path, text)) else {
-                return Err(match self.candidates(source, &importer).next() {
-                    Some(path) => Unavailable::stale(&path, "it has changed since the last build"),
-                    None => Unavailable::stale(&importer, format!("the last build used `{source}`, which is gone")),
-                });
+        let (mut pending, mut seen) = (vec![(source, vec![file.to_owned()], file.to_owned())], HashSet::from([source]));
+        while let Some((name, mut files, importer)) = pending.pop() {
+            let text = build.text(name).ok_or_else(|| lacks(name))?;
+            if files.is_empty() {
+                files.extend(self.names.files(name, &importer));
+            }
+            let Some(source) = files.iter().find_map(|path| self.as_compiled(path, text)) else {
+                let gone = || Unavailable::stale(&importer, format!("the last build used `{name}`, which is gone"));
+                return Err(files.first().map_or_else(gone, |path| Unavailable::changed(path)));
             };
-            pending.extend(
-                build.imports(source).filter(|&import| seen.insert(import)).map(|import| (import, path.clone())),
-            );
-            artifact.sources.push((build.id(source), path, Arc::clone(text)));
+            for (import, name) in build.imports(name).filter(|&(_, name)| seen.insert(name)) {
+                pending.push((name, self.names.imported(&source.path, import), source.path.clone()));
+            }
+            artifact.sources.push(Compiled { name: name.to_owned(), id: build.id(name), source });
         }
         Ok(artifact)
     }
 
-    fn load(&self, path: &Path, name: &str) -> Result<Artifact, Unavailable> {
+    fn load(&self, path: &Path, name: &str, source: &Path) -> Result<Artifact, Unavailable> {
         let json: ArtifactJson = parse_json(path, &read_text(path)?)?;
         let debug_path = path.with_extension("dbg.json");
         let build_path = match &json.build_info_id {
-            Some(id) => self.layout.artifacts.join(format!("build-info/{id}.json")),
+            Some(id) => self.build_mark().join(format!("{id}.json")),
             None if !debug_path.exists() => return Err(Unavailable::stale(&debug_path, "the file is missing")),
             None => normalize(
                 &path.with_file_name(parse_json::<DebugJson>(&debug_path, &read_text(&debug_path)?)?.build_info),
             ),
         };
-        let artifact =
-            self.load_built(&build_path, json.input_source_name.as_ref().unwrap_or(&json.source_name), name)?;
+        let source_name = json.input_source_name.as_ref().unwrap_or(&json.source_name);
+        let artifact = self.load_built(&build_path, (source_name, name), source)?;
         if artifact.evm.deployed_bytecode.object != json.deployed_bytecode.trim_start_matches("0x") {
-            return Err(Problem::new(
-                path,
-                "its bytecode is not what the compiler wrote",
-                "delete it and build the project again",
-            )
-            .into());
+            let help = "delete it and build the project again";
+            return Err(Problem::new(path, "its bytecode is not what the compiler wrote", help).into());
         }
         Ok(Artifact { path: path.to_owned(), ..artifact })
     }
 
+    fn load_vyper(&self, path: &Path, source: &Path) -> Result<Artifact, Unavailable> {
+        let on_disk = self.source(source)?;
+        let hash = self.compiled_files().get(source).and_then(Option::as_ref);
+        if !hash.map_or_else(|| !is_newer(source, path), |hash| on_disk.has_content_hash(hash)) {
+            return Err(Unavailable::changed(source));
+        }
+        // The plugin's cache knows nothing of `import module`.
+        let lines = on_disk.text.lines().filter(|line| line.starts_with("import ") || line.starts_with("from "));
+        let words: HashSet<&str> = lines.flat_map(|line| line.split([' ', '.', ','])).collect();
+        let is_imported =
+            |file: &Path| file.file_stem().and_then(|it| it.to_str()).is_some_and(|it| words.contains(it));
+        let mut modules = self.compiled_files().keys().filter(|it| has_extension(it, &["vy"]) && is_imported(it));
+        if let Some(module) = modules.find(|module| is_newer(module, path)) {
+            return Err(Unavailable::changed(module));
+        }
+        let json: VyperArtifactJson = parse_json(path, &read_text(path)?)?;
+        let code = |object: String| CodeJson { object, ..CodeJson::default() };
+        let evm = EvmJson {
+            bytecode: code(json.bytecode),
+            deployed_bytecode: code(json.deployed_bytecode),
+            method_identifiers: json.abi.iter().filter_map(AbiItem::method).collect(),
+        };
+        Ok(Artifact { path: path.to_owned(), evm, sources: Vec::new(), flavour: String::new() })
+    }
+
     fn artifact_path(&self, source_name: &Path, name: &str) -> PathBuf {
-        self.layout.artifacts.join(source_name).join(format!("{name}.json"))
+        self.layout.artifacts[0].join(source_name).join(format!("{name}.json"))
+    }
+
+    fn builds(&self) -> impl Iterator<Item = (PathBuf, Arc<BuildInfo>)> {
+        let files = self.build_mark().read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let files = files.filter(|path| !has_extension(&path.with_extension(""), &["output"]));
+        files.filter_map(|path| Some((path.clone(), self.build_info(&path).ok()?)))
+    }
+
+    /// A file that is built only as an import: version 3 writes no artifact for it, and version 2 one under the name
+    /// by which it was imported.
+    fn load_imported(&self, source: &Path, name: &str) -> Option<Artifact> {
+        let file_name = source.file_name()?;
+        self.builds().find_map(|(path, build)| {
+            let mut names = build.sources().filter(|it| Path::new(it).file_name() == Some(file_name));
+            names.find_map(|source_name| self.load_built(&path, (source_name, name), source).ok())
+        })
     }
 }
 
 impl Toolchain for Hardhat {
+    fn name(&self) -> &'static str {
+        COMMAND
+    }
+
     fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    fn source(&self, path: &Path) -> Result<Arc<Source>, Problem> {
+        self.on_disk.get(path, || Ok(Arc::new(Source::new(path, read_text(path)?))))
+    }
+
+    fn resolve(&self, importer: &Path, import: &str) -> Option<PathBuf> {
+        self.names.imported(importer, import).into_iter().chain(self.names.files(import, importer)).next()
+    }
+
+    /// Where the source folders are computed, the last build says which files lie in them, and any file that has come
+    /// since may.
+    fn compiles(&self, path: &Path) -> bool {
+        let may_be_new_source = || self.has_computed_sources && !self.is_just_built && !self.is_older_than_build(path);
+        is_in(path, &self.layout.sources)
+            || self.compiled_files().contains_key(path)
+            || self.layout.artifacts[0].join(path.strip_prefix(&self.layout.root).unwrap_or(path)).is_dir()
+            || may_be_new_source()
     }
 
     fn artifacts(&self, source: &Path, name: &str) -> Result<Vec<Artifact>, Unavailable> {
         let relative = source.strip_prefix(&self.layout.root).unwrap_or(source);
         let path = self.artifact_path(relative.strip_prefix("node_modules").unwrap_or(relative), name);
-        if !path.is_file() {
-            return Err(Unavailable::stale(source, format!("`{name}` has no artifact")));
-        }
-        Ok(vec![self.load(&path, name)?])
+        let missing = || Unavailable::missing(source, name);
+        Ok(vec![match path.is_file() {
+            true if has_extension(source, &["vy"]) => self.load_vyper(&path, source)?,
+            true => self.load(&path, name, source)?,
+            false if is_in(source, &self.layout.sources) => return Err(missing()),
+            false => self.load_imported(source, name).ok_or_else(missing)?,
+        }])
     }
 
-    fn library(&self, (source, name): &LibraryName, user: &Artifact) -> Result<Artifact, Unavailable> {
+    fn imported(&self, (source, name): &LibraryName, user: &Artifact) -> Result<Artifact, Unavailable> {
+        let file = user.sources.iter().find(|it| it.name == *source).ok_or(Unavailable::NotBuilt)?;
         // Version 3 writes no artifact for a dependency, and only its user's build-info holds it.
         let path = self.artifact_path(Path::new(source.strip_prefix("project/").unwrap_or(source)), name);
         if path.is_file() {
-            return self.load(&path, name);
+            return self.load(&path, name, &file.source.path);
         }
-        match self.load_built(Path::new(&user.flavour), source, name) {
-            Err(Unavailable::Stale(_)) if source.starts_with("npm/") => Err(Unavailable::NotBuilt),
-            loaded => loaded,
-        }
+        self.load_built(Path::new(&user.flavour), (source, name), &file.source.path)
     }
 
-    fn settings_are_newer(&self) -> bool {
-        !self.has_compiled(&self.config)
+    fn has_compiled(&self, source: &Source) -> bool {
+        let holds = |build: &BuildInfo| {
+            let mut names = build.sources().filter(|name| Path::new(name).file_name() == source.path.file_name());
+            names.any(|name| build.text(name).and_then(|text| self.as_compiled(&source.path, text)).is_some())
+        };
+        // Hardhat deletes a build-info to which no artifact refers.
+        self.builds().any(|(_, build)| holds(&build))
+            || !source.outline().is_malformed && (self.is_just_built || self.is_older_than_build(&source.path))
     }
 
-    fn has_compiled(&self, source: &Path) -> bool {
-        !CACHES.iter().any(|cache| is_newer(source, &self.layout.root.join(cache)))
+    fn wants_build(&self) -> bool {
+        self.newer_settings().next().is_some()
     }
 
-    fn build_command_name(&self) -> &'static str {
-        "hardhat compile"
+    /// Only times can tell, and they say nothing where a checkout or a copy has made every source as new.
+    fn edited_settings(&self, own_files: &[PathBuf]) -> Option<PathBuf> {
+        let mut newer = self.newer_settings().filter(|(file, _)| !file.ends_with(".env")).peekable();
+        newer.peek()?;
+        let oldest = own_files.iter().filter_map(|file| modified(file)).min()?;
+        newer.find(|(_, time)| *time > oldest + ONE_CHECKOUT).map(|(file, _)| file.clone())
     }
 
-    fn build_command(&self) -> Result<Command, Problem> {
+    fn caches(&self) -> Vec<PathBuf> {
+        self.caches.clone()
+    }
+
+    fn build_mark(&self) -> PathBuf {
+        self.layout.artifacts[0].join("build-info")
+    }
+
+    fn build_command(&self, _sources: &[&Path]) -> Result<Command, Problem> {
         let (root, program) = (&self.layout.root, if cfg!(windows) { "hardhat.cmd" } else { "hardhat" });
         // A wrapper script in the project, as `gradlew` is for Gradle, may choose the node version.
         let wrapper = Some(root.join(program)).filter(|path| path.is_file());

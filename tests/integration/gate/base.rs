@@ -73,7 +73,7 @@ fn a_change_cannot_approve_itself() {
     );
 
     project.git("reset --hard").write("src/mocks/Old.sol", vault("Old", true)).remove("src/Old.sol");
-    let outcome = project.check(&["--base=main", "--fail-on=warning"]).exits(1);
+    let outcome = project.check(&BASE).exits(1);
     assert_eq!(
         (outcome.listed("notices", "path"), outcome.listed("fixed", "path").len()),
         (vec!["src/mocks/Old.sol".to_owned()], 0)
@@ -90,7 +90,7 @@ fn artifacts_in_git_are_not_trusted() {
         [sound, project.read(artifact)].map(|it| serde_json::from_str::<serde_json::Value>(&it).unwrap());
     forged["deployedBytecode"] = sound["deployedBytecode"].clone();
     project.write(artifact, forged.to_string()).git("add --force out cache").commit();
-    assert_eq!(project.check(&[]).new_entries(), ["Old.withdraw()"]);
+    assert_eq!(project.check(&[]).new_entries(), ["Old.withdraw()", "Vault.withdraw()"]);
     assert_eq!(project.check(&BASE).exits(1).new_entries(), ["Vault.withdraw()"]);
     project.check(&["--base=main", "--no-build"]).exits(2).says("tracked in git");
 }

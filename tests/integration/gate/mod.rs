@@ -3,11 +3,13 @@
 mod action;
 mod base;
 mod baseline;
+mod builds;
 mod dependencies;
 mod edits;
 mod hook;
 mod install;
 mod policy;
+mod scope;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -46,7 +48,7 @@ impl Project {
     }
 
     #[track_caller]
-    fn edit(&self, path: &str, from: &str, to: &str) -> &Self {
+    pub fn edit(&self, path: &str, from: &str, to: &str) -> &Self {
         let text = self.read(path);
         assert!(text.contains(from), "no `{from}` in:\n{text}");
         self.write(path, text.replacen(from, to, 1))
@@ -65,7 +67,7 @@ impl Project {
 
 impl Outcome {
     /// From a JSON report: the first entry point of each new finding.
-    fn new_entries(&self) -> Vec<String> {
+    pub fn new_entries(&self) -> Vec<String> {
         let name = |it: &serde_json::Value| {
             format!("{}.{}", it["contract"].as_str().unwrap(), it["function"].as_str().unwrap())
         };
@@ -73,13 +75,13 @@ impl Outcome {
     }
 
     /// From a JSON report: one field of each item of a list.
-    fn listed(&self, list: &str, field: &str) -> Vec<String> {
+    pub fn listed(&self, list: &str, field: &str) -> Vec<String> {
         self.json()[list].as_array().unwrap().iter().map(|it| it[field].as_str().unwrap().to_owned()).collect()
     }
 }
 
 /// A contract whose `withdraw` is safe only through the modifier that `Guard` gives it.
-const GUARDED: &str = "pragma solidity ^0.8.0;
+pub const GUARDED: &str = "pragma solidity ^0.8.0;
 import 'IMPORT';
 contract Guarded is Guard {
     mapping(address => uint256) balances;
@@ -92,7 +94,7 @@ contract Guarded is Guard {
 }
 ";
 
-fn guard(holds: bool) -> String {
+pub fn guard(holds: bool) -> String {
     let body = if holds { "require(!busy); busy = true; _; busy = false;" } else { "busy = true; _; busy = false;" };
     format!("pragma solidity ^0.8.0;\nabstract contract Guard {{ bool busy; modifier locked() {{ {body} }} }}\n")
 }
