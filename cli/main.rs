@@ -18,14 +18,14 @@ mod paths;
 mod places;
 mod policy;
 mod report;
+mod secrets;
 mod threads;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use evmgate_project::Problem;
 
-use crate::args::{Cli, Command};
+use crate::args::Command;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -38,7 +38,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = secrets::parse_arguments();
     let run = || match cli.command.unwrap_or(Command::Check(cli.check)) {
         Command::Check(args) => commands::check::run(&args),
         Command::Baseline(args) => commands::baseline::run(&args),

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 use evmgate_clones::embedding::{Vector, cosine};
@@ -29,6 +29,19 @@ pub struct Folder {
 
 /// A graph, and the vectors that came after it.
 type Opened = (Option<View>, Vec<(i64, Vector)>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// Survives any damage, and must be quick: the checksum is computed only if the file has been touched.
+    Search,
+    /// usearch trusts the file that it loads, and crashes on a damaged one: it gets none without the right checksum.
+    Update,
+}
+
+fn written_at(file: &Path) -> String {
+    let time = file.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+    time.unwrap_or_default().as_nanos().to_string()
+}
 
 impl Folder {
     pub fn open(path: &Path, create: bool) -> Result<Self> {
@@ -57,11 +70,18 @@ impl Folder {
         self.path.join(format!("{}.usearch", space.units().trim_start_matches("evmgate_")))
     }
 
-    /// The graph, and an id up to which it holds every vector. A graph that cannot be read counts as none.
-    fn graph(&mut self, space: Space) -> Result<(Option<View>, i64)> {
+    /// The graph, and an id up to which it holds every vector. A damaged graph counts as none.
+    fn graph(&mut self, space: Space, purpose: Purpose) -> Result<(Option<View>, i64)> {
         // The file is replaced before its row, so it is read after it.
         let rows = self.run("SELECT last FROM graphs WHERE space = $1", &[space.units().into()])?;
-        let graph = rows.first().and_then(|row| Some((View::open(&self.graph_file(space))?, row[0].number())));
+        let seals = self.run("SELECT value FROM evmgate_settings WHERE key = $1", &[space.units().into()])?;
+        let file = self.graph_file(space);
+        let is_sound = |graph: &View| match seals.first().and_then(|row| row[0].text().split_once(' ')) {
+            Some((_, time)) if purpose == Purpose::Search && time == written_at(&file) => true,
+            Some((checksum, _)) => checksum == graph.checksum().to_string(),
+            None => purpose == Purpose::Search,
+        };
+        let graph = rows.first().and_then(|row| Some((View::open(&file).filter(is_sound)?, row[0].number())));
         Ok(graph.map_or((None, 0), |(graph, last)| (Some(graph), last)))
     }
 
@@ -71,7 +91,7 @@ impl Folder {
     }
 
     fn settle_space(&mut self, space: Space) -> Result<()> {
-        let (graph, mut last) = self.graph(space)?;
+        let (graph, mut last) = self.graph(space, Purpose::Update)?;
         let count = |sign: &str| format!("SELECT count(*) FROM {} WHERE id {sign} $1", space.vectors());
         let held = graph.map_or(0, |graph| graph.len());
         let alive = self.number(&count("<="), &[last.into()])? as usize;
@@ -91,6 +111,9 @@ impl Folder {
             last = id;
         }
         graph.save(&file)?;
+        let seal = format!("{} {}", View::open(&file).map_or(0, |graph| graph.checksum()), written_at(&file));
+        let sql = "INSERT INTO evmgate_settings VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET value = excluded.value";
+        self.run(sql, &[space.units().into(), seal.as_str().into()])?;
         let sql = "INSERT INTO graphs VALUES ($1, $2) ON CONFLICT (space) DO UPDATE SET last = excluded.last";
         self.run(sql, &[space.units().into(), last.into()]).map(drop)
     }
@@ -153,7 +176,7 @@ impl Store for Folder {
         let (graph, mut tail) = match self.opened[space as usize].take() {
             Some(opened) => opened,
             None => {
-                let (graph, last) = self.graph(space)?;
+                let (graph, last) = self.graph(space, Purpose::Search)?;
                 (graph, self.vectors_after(space, last, i64::MAX)?)
             }
         };

@@ -3,14 +3,17 @@
 //! Equal code is stored once, with every place that has it, and so is an equal vector. Both stores hold the same
 //! tables and run the same statements. They differ in how they lock, and in how they find near vectors.
 
+mod connection;
 mod folder;
 mod graph;
 mod search;
 mod server;
 mod store;
+mod tls;
 mod view;
 
 use anyhow::{Result, bail, ensure};
+pub use connection::names_password;
 use evmgate_clones::embedding::{MODEL_ID, Vector};
 pub use search::{Match, Search};
 use store::{Access, Store};
@@ -66,16 +69,26 @@ pub struct Index {
     name: String,
 }
 
+/// Whether a location looks like a mistyped connection string, whose password must not become a folder's name.
+fn may_hold_secret(location: &str) -> bool {
+    let is_path = location.starts_with('.') || std::path::Path::new(location).is_absolute();
+    let has_login = location.split_once('@').is_some_and(|(login, _)| login.contains(':'));
+    !is_path && (location.contains("://") || has_login || names_password(location))
+}
+
 impl Index {
-    /// `location` is a folder or a `postgres://` URL. With `create`, an index is made there if there is none.
+    /// `location` is a folder or a PostgreSQL connection string. With `create`, an index is made there if there is none.
     pub fn open(location: &str, create: bool) -> Result<Self> {
-        let (store, name): (Box<dyn Store>, _) = match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => {
-                let (server, name) = server::Server::connect(location)?;
-                (Box::new(server), name)
-            }
-            Some((scheme, _)) => bail!("an index is a folder or a `postgres://` URL, not a `{scheme}://` URL"),
-            None => (Box::new(folder::Folder::open(location.as_ref(), create)?), location.to_owned()),
+        let (store, name): (Box<dyn Store>, _) = if connection::is_connection_string(location) {
+            let (server, name) = server::Server::connect(location)?;
+            (Box::new(server), name)
+        } else {
+            ensure!(
+                !may_hold_secret(location),
+                "the index's location is neither a `postgres://` URL nor libpq's `host=… dbname=…`; if it is a folder, \
+                 start it with `./`"
+            );
+            (Box::new(folder::Folder::open(location.as_ref(), create)?), location.to_owned())
         };
         let mut index = Self { store, name };
         if !index.store.has_tables()? {
@@ -189,6 +202,12 @@ impl Index {
         let mut all: Vec<Listed> = rows.iter().map(listed).collect();
         all.sort_by(|a, b| (&a.place.source, &a.place.contract).cmp(&(&b.place.source, &b.place.contract)));
         Ok(all)
+    }
+
+    /// The names of the contracts that are stored for a source.
+    pub fn contracts_of(&mut self, source: &str) -> Result<Vec<String>> {
+        let rows = self.store.run("SELECT contract FROM evmgate_places WHERE source = $1", &[source.into()])?;
+        Ok(rows.iter().map(|row| row[0].text().to_owned()).collect())
     }
 
     /// Removes these places, and the code that is then nowhere.

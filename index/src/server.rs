@@ -1,17 +1,14 @@
 //! An index in PostgreSQL, searched with pgvector.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use evmgate_clones::embedding::{DIMENSIONS, Vector};
-use postgres::config::{Host, SslMode};
 use postgres::types::{ToSql, Type};
-use postgres::{Client, Config, NoTls, Statement};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use postgres::{Client, Statement};
 
 use crate::Space;
+use crate::connection::Connection;
 use crate::graph::{CONNECTIVITY, WIDTH_TO_ADD, WIDTH_TO_SEARCH};
 use crate::store::{Access, Cell, Row, Store, schema};
 
@@ -19,33 +16,11 @@ use crate::store::{Access, Cell, Row, Store, schema};
 const ADVISORY_LOCK: i64 = 0x0065_766d_6761_7465;
 /// A limit, which a million vectors stay under.
 const MEMORY_TO_BUILD: &str = "1GB";
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub struct Server {
     client: Client,
     statements: HashMap<String, Statement>,
     name: String,
-}
-
-/// The URL without its password and options.
-fn safe_name(config: &Config) -> String {
-    let host = match config.get_hosts().first() {
-        Some(Host::Tcp(host)) => host,
-        _ => "",
-    };
-    let user = config.get_user().map_or_else(String::new, |user| format!("{user}@"));
-    let port = config.get_ports().first().map_or_else(String::new, |port| format!(":{port}"));
-    format!("postgres://{user}{host}{port}/{}", config.get_dbname().unwrap_or_default())
-}
-
-/// TLS that trusts the system's authorities, or those in `SSL_CERT_FILE`.
-fn tls() -> Result<MakeRustlsConnect> {
-    let mut roots = rustls::RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of aws-lc's time")]
-    let builder = rustls::ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let config = builder.with_safe_default_protocol_versions()?.with_root_certificates(roots).with_no_client_auth();
-    Ok(MakeRustlsConnect::new(config))
 }
 
 fn literal(vector: &Vector) -> Cell {
@@ -54,25 +29,10 @@ fn literal(vector: &Vector) -> Cell {
 
 impl Server {
     /// Also returns a name for it that is safe to show.
-    pub fn connect(url: &str) -> Result<(Self, String)> {
-        // TLS is always verified, so these are the same.
-        let url = url.replace("sslmode=verify-full", "sslmode=require").replace("sslmode=verify-ca", "sslmode=require");
-        let mut config: Config = url.parse().context("the PostgreSQL URL is not valid")?;
-        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
-            config.password(password);
-        }
-        if config.get_connect_timeout().is_none() {
-            config.connect_timeout(CONNECT_TIMEOUT);
-        }
-        let is_local =
-            |host: &Host| !matches!(host, Host::Tcp(name) if !["localhost", "127.0.0.1", "::1"].contains(&&**name));
-        let is_plain = match config.get_ssl_mode() {
-            SslMode::Prefer => config.get_hosts().iter().all(is_local),
-            mode => mode == SslMode::Disable,
-        };
-        let name = safe_name(&config);
-        let client = if is_plain { config.connect(NoTls) } else { config.connect(tls()?) };
-        let mut client = client.with_context(|| format!("{name}: cannot connect"))?;
+    pub fn connect(text: &str) -> Result<(Self, String)> {
+        let connection = Connection::parse(text).context("the PostgreSQL connection string is not valid")?;
+        let name = connection.name();
+        let mut client = connection.open().with_context(|| format!("{name}: cannot connect"))?;
         client.batch_execute(&format!("SET hnsw.ef_search = {WIDTH_TO_SEARCH}; SET jit = off"))?;
         Ok((Self { client, statements: HashMap::new(), name: name.clone() }, name))
     }

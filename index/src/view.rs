@@ -62,6 +62,10 @@ impl View {
         is_known.then_some(Self { bytes, nodes, top_level, entry })
     }
 
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.bytes)
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len()
     }

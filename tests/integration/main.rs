@@ -17,6 +17,7 @@ mod reports;
 mod rules;
 mod runtimes;
 mod scope;
+mod secrets;
 mod setups;
 mod surroundings;
 mod tools;

@@ -32,7 +32,7 @@ pub struct IndexArgs {
 
 #[derive(Args)]
 pub struct Location {
-    /// A folder, or a postgres:// URL [default: $EVMGATE_INDEX, or .evmgate-index at the repository's root]
+    /// A folder, or a PostgreSQL URL or connection string [default: $EVMGATE_INDEX, or .evmgate-index at the repository's root]
     #[arg(long, global = true, value_name = "DIR|URL")]
     index: Option<String>,
 }

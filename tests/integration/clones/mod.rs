@@ -1,5 +1,6 @@
 //! The `vulnerable-clone` rule, `index` and `similar`.
 
+mod connections;
 mod deployed;
 mod pairs;
 mod postgres;

@@ -19,6 +19,11 @@ pub struct Postgres {
 
 impl Postgres {
     pub fn start() -> Self {
+        Self::start_with(|_| "")
+    }
+
+    /// `prepare` may put files beside the data folder, and returns further options.
+    pub fn start_with(prepare: impl FnOnce(&Self) -> &'static str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let is_root = folder.path().metadata().unwrap().uid() == 0;
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
@@ -31,13 +36,13 @@ impl Postgres {
             "initdb",
             &["-D", "data", "-U", "gate", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "-N"],
         );
-        let options = format!("-p {port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off");
+        let options = format!("-p {port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off {}", prepare(&server));
         server.run("pg_ctl", &["-D", "data", "-l", "log", "-o", &options, "start"]);
         server
     }
 
     /// PostgreSQL refuses to run as root. In a user namespace root has another name, and can still read the tools.
-    fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: &str) -> Command {
         let program = tool("postgres/bin").join(program).canonicalize().unwrap();
         let mut command = Command::new(&program);
         if self.is_root && has_namespaces() {
@@ -50,7 +55,11 @@ impl Postgres {
         command
     }
 
-    fn run(&self, program: &str, args: &[&str]) {
+    pub fn path(&self, name: &str) -> String {
+        self.folder.path().join(name).display().to_string()
+    }
+
+    pub fn run(&self, program: &str, args: &[&str]) {
         Outcome::of(self.command(program).args(args), "").exits(0);
     }
 
