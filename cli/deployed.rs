@@ -1,8 +1,8 @@
 //! Code that is named by its address on a chain.
 
 use alloy_primitives::Address;
-use anyhow::{Context, Result, ensure};
-use evmgate_chain::{At, Deployed, Node};
+use anyhow::{Context, Result, bail, ensure};
+use evmgate_chain::{At, Deployed, Node, foreign_format};
 use evmgate_project::Discovery;
 
 /// `None` if the text is no address, or is also a file's name.
@@ -17,6 +17,12 @@ pub fn connect(url: Option<&str>, wanted: &str) -> Result<Node> {
 pub fn read(node: &Node, address: Address) -> Result<Deployed> {
     let deployed = node.deployed(address, At::Latest)?;
     ensure!(!deployed.code.is_empty(), "{address:#x} has no code on chain {}", node.chain());
+    let (implementation, code) = deployed.implementation();
+    if let Some(format) = foreign_format(code) {
+        bail!("{implementation:#x} is not EVM code but {format}");
+    } else if let Some(cause) = &deployed.unfollowed {
+        bail!("{address:#x}: a proxy was not followed: {cause}");
+    }
     Ok(deployed)
 }
 
@@ -31,7 +37,6 @@ pub fn target<'a>(text: &'a str, url: Option<&str>) -> Result<Option<(Discovery,
     let Some(address) = as_address(first) else { return Ok(None) };
     let node = connect(url, first)?;
     let deployed = read(&node, address)?;
-    let (implementation, code) = deployed.implementation();
-    ensure!(!code.is_empty(), "{implementation:#x} has no code on chain {}", node.chain());
+    let (_, code) = deployed.implementation();
     Ok(Some((Discovery::of_code(source(&node, address).into(), code, &[]), function)))
 }

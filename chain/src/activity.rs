@@ -1,13 +1,18 @@
 //! What happened in a block: the contracts made, and the ether paid.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::collections::HashMap;
 use std::time::Duration;
 
 use alloy_primitives::{Address, B256, Bytes, U64, U256};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::node::Log;
+use crate::optional::{BRIEF, Optional};
 use crate::{At, Backoff, Error, Fault, Node};
+
+/// A transaction that creates a contract pays 53,000 gas, and no refund has ever been more than half.
+const LEAST_GAS_TO_CREATE: u64 = 26_500;
 
 /// Only the fields that every chain's blocks and transactions have, whatever their types.
 #[derive(Deserialize)]
@@ -25,6 +30,8 @@ pub(crate) struct Transaction {
     pub from: Address,
     to: Option<Address>,
     #[serde(default)]
+    nonce: Option<U256>,
+    #[serde(default)]
     value: U256,
     #[serde(default)]
     input: Bytes,
@@ -39,12 +46,15 @@ pub(crate) struct Header {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Receipt {
+pub(crate) struct Receipt {
     transaction_hash: B256,
     block_hash: B256,
     /// Absent before Byzantium.
     status: Option<U64>,
     contract_address: Option<Address>,
+    gas_used: Option<U64>,
+    #[serde(default)]
+    pub logs: Vec<Log>,
 }
 
 #[derive(Clone)]
@@ -74,8 +84,14 @@ pub struct Payment {
 pub struct Activity {
     pub creations: Vec<Creation>,
     pub payments: Vec<Payment>,
-    /// Why the block was read without traces, if it was. What contracts did is then missing.
-    pub untraced: Option<Error>,
+    pub untraced: Option<Untraced>,
+}
+
+/// Transactions that were read without traces. What contracts did in them is missing.
+pub struct Untraced {
+    pub error: Error,
+    /// Their places in the block.
+    pub indices: Vec<usize>,
 }
 
 impl Block {
@@ -85,6 +101,32 @@ impl Block {
 
     pub fn is_empty(&self) -> bool {
         self.transactions.is_empty()
+    }
+
+    /// A transaction's hash, and the address that it calls or creates.
+    pub fn transaction(&self, index: usize) -> (B256, Address) {
+        let sent = &self.transactions[index];
+        (sent.hash, sent.to.or(sent.created()).unwrap_or(sent.from))
+    }
+
+    pub fn indices(&self) -> Vec<usize> {
+        (0..self.transactions.len()).collect()
+    }
+
+    pub(crate) fn place(&self) -> (At, Option<B256>) {
+        (At::Block(self.number()), Some(self.hash))
+    }
+}
+
+impl Transaction {
+    fn created(&self) -> Option<Address> {
+        Some(self.from.create(self.nonce?.saturating_to()))
+    }
+}
+
+impl Receipt {
+    fn has_failed(&self) -> bool {
+        self.status == Some(U64::ZERO)
     }
 }
 
@@ -119,10 +161,29 @@ impl Node {
         if block.is_empty() {
             return Ok(Activity::default());
         }
-        match self.traced_activity(block) {
-            Err(error) if error.is_from_load() || error.fault == Fault::Reorganised => Err(error),
-            Err(error) => Ok(Activity { untraced: Some(error), ..self.untraced_activity(block)? }),
-            traced => traced,
+        let mut activity = if self.wants_traces { self.traced_activity(block)? } else { Activity::default() };
+        let untraced = match &activity.untraced {
+            Some(untraced) => untraced.indices.clone(),
+            None if self.wants_traces => return Ok(activity),
+            None => block.indices(),
+        };
+        self.add_untraced(block, &untraced, &mut activity)?;
+        activity.creations.sort_by_key(|creation| creation.index);
+        activity.payments.sort_by_key(|payment| payment.index);
+        Ok(activity)
+    }
+
+    /// The code that a transaction began with. `None` if it failed or was too cheap to have made a contract.
+    pub fn code_run_by(&self, block: &Block, index: usize) -> Result<Option<Bytes>, Error> {
+        let sent = &block.transactions[index];
+        let receipt = self.receipt(block, sent.hash)?;
+        if receipt.has_failed() || receipt.gas_used.is_some_and(|gas| gas < U64::from(LEAST_GAS_TO_CREATE)) {
+            return Ok(None);
+        }
+        let Some(to) = sent.to else { return Ok(Some(sent.input.clone())) };
+        match self.code(to, At::Block(block.number()))? {
+            code if code.is_empty() => Err(self.error(Fault::Pruned, "eth_getCode", "the code that ran is gone")),
+            code => Ok(Some(code)),
         }
     }
 
@@ -147,33 +208,29 @@ impl Node {
         })
     }
 
-    fn untraced_activity(&self, block: &Block) -> Result<Activity, Error> {
-        let mut activity = Activity::default();
-        let mut receipts = None;
-        for (index, sent) in (0..).zip(&block.transactions) {
+    fn add_untraced(&self, block: &Block, indices: &[usize], activity: &mut Activity) -> Result<(), Error> {
+        let sent = indices.iter().map(|&index| (index as u64, &block.transactions[index]));
+        let sent: Vec<_> = sent.filter(|(_, sent)| sent.to.is_none() || !sent.value.is_zero()).collect();
+        let receipts = if sent.is_empty() { None } else { self.block_receipts(block)? };
+        let mut receipts: HashMap<_, _> = receipts.into_iter().flatten().map(|it| (it.transaction_hash, it)).collect();
+        for (index, sent) in sent {
             let (transaction, from) = (sent.hash, sent.from);
-            if sent.to.is_some() && sent.value.is_zero() {
-                continue;
-            }
+            let mut receipt = receipts.remove(&transaction);
             // A plain payment is not worth a request of its own: it fails only if the payee has code.
-            let receipts = match &mut receipts {
-                Some(receipts) => receipts,
-                unread => unread.insert(self.block_receipts(block)?),
-            };
-            let mut receipt = receipts
-                .iter()
-                .position(|it: &Receipt| it.transaction_hash == transaction)
-                .map(|at| receipts.swap_remove(at));
             if receipt.is_none() && sent.to.is_none() {
-                receipt = Some(self.receipt(block, transaction)?);
+                match self.optional(Optional::Receipt, block.place(), |node| node.receipt(block, transaction))? {
+                    Err(error) if sent.created().is_none() => return Err(error),
+                    read => receipt = read.ok(),
+                }
             }
-            if receipt.as_ref().is_some_and(|receipt| receipt.status == Some(U64::ZERO)) {
+            if receipt.as_ref().is_some_and(Receipt::has_failed) {
                 continue;
             }
             if let Some(to) = sent.to {
                 activity.payments.push(Payment { from, to, transaction, index });
-            } else if let Some(address) = receipt.and_then(|receipt| receipt.contract_address) {
-                let runtime_code = self.or_latest(At::Block(block.number()), |at| self.code(address, at))?;
+            } else if let Some(address) = receipt.map_or(sent.created(), |receipt| receipt.contract_address) {
+                let runtime_code =
+                    self.optional_state(At::Block(block.number()), |node, at| node.code(address, at))??;
                 let creation_code = sent.input.clone();
                 activity.creations.push(Creation {
                     address,
@@ -186,26 +243,24 @@ impl Node {
                 });
             }
         }
-        Ok(activity)
+        Ok(())
     }
 
-    /// Empty if the node cannot give them all at once.
-    fn block_receipts(&self, block: &Block) -> Result<Vec<Receipt>, Error> {
-        if self.offers.lacks_block_receipts.load(Relaxed) {
-            return Ok(Vec::new());
-        }
-        let read =
-            self.retry_for(block, |backoff| match self.ask("eth_getBlockReceipts", &json!([block.hash]), backoff) {
-                Err(error) if error.fault == Fault::Other => Ok(Vec::new()),
-                read => read,
-            });
-        match read {
-            Err(error) if error.fault == Fault::Unsupported => {
-                self.offers.lacks_block_receipts.store(true, Relaxed);
-                Ok(Vec::new())
-            }
-            read => read,
-        }
+    /// `None` if the node does not give them all at once.
+    pub(crate) fn block_receipts(&self, block: &Block) -> Result<Option<Vec<Receipt>>, Error> {
+        let read = |node: &Self| node.call("eth_getBlockReceipts", json!([block.hash]));
+        Ok(self.briefly(Optional::BlockReceipts, block, read)?.ok())
+    }
+
+    /// For an answer that other requests can replace.
+    pub(crate) fn briefly<T>(
+        &self,
+        kind: Optional,
+        block: &Block,
+        read: impl Fn(&Self) -> Result<T, Error>,
+    ) -> Result<Result<T, Error>, Error> {
+        let brief = |node: &Self| read(&Self { patience: node.patience.at_most(BRIEF), ..node.clone() });
+        self.hurried(true).optional(kind, block.place(), brief)
     }
 
     fn receipt(&self, block: &Block, transaction: B256) -> Result<Receipt, Error> {
@@ -215,13 +270,5 @@ impl Node {
             let elsewhere = || self.error(Fault::Busy, METHOD, "it answered for another block");
             Some(receipt).filter(|receipt| receipt.block_hash == block.hash).ok_or_else(elsewhere)
         })
-    }
-
-    /// Reads the state at `at`, or today's where the node has dropped that.
-    pub fn or_latest<T>(&self, at: At, read: impl Fn(At) -> Result<T, Error>) -> Result<T, Error> {
-        match read(at) {
-            Err(error) if error.fault == Fault::Pruned => read(At::Latest),
-            result => result,
-        }
     }
 }

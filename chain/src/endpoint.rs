@@ -114,6 +114,7 @@ impl Endpoint {
                     Fault::Busy
                 }
                 ureq::Error::Timeout(_) | ureq::Error::Protocol(_) | ureq::Error::Decompress(..) => Fault::Busy,
+                ureq::Error::BodyExceedsLimit(_) => Fault::Other,
                 _ => Fault::Unreachable,
             };
             Error::new(fault, self.scrub(&error.to_string()))

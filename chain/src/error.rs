@@ -5,6 +5,19 @@ use std::time::Duration;
 
 use alloy_json_rpc::ErrorPayload;
 
+/// How nodes say that called code failed without a `REVERT`.
+const HALTS: [&str; 9] = [
+    "evm error",
+    "vm exception",
+    "invalid opcode",
+    "invalid jump",
+    "stack underflow",
+    "stack overflow",
+    "stack limit",
+    "write protection",
+    "return data out of bounds",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// No connection could be made.
@@ -19,6 +32,8 @@ pub enum Fault {
     TooWide,
     /// The code that was called reverted.
     Reverted,
+    /// The code that was called needs more gas than it was given.
+    OutOfGas,
     /// The block has left the chain.
     Reorganised,
     Other,
@@ -73,6 +88,21 @@ impl Fault {
     pub(crate) fn of_reply(method: &str, error: &ErrorPayload) -> Self {
         let message = error.message.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+        // A revert's message ends in words that the contract chose, as in `revert("rate limit")`, so it comes first.
+        if method == "eth_call" {
+            let data = error.data.as_ref().map_or("", |data| data.get()).to_lowercase();
+            if message.contains("revert") || data.contains("revert") || error.code == 3 {
+                return Self::Reverted;
+            } else if says(&["out of gas", "outofgas"]) {
+                return Self::OutOfGas;
+            } else if error.code == -32015 || says(&HALTS) {
+                return Self::Reverted;
+            }
+        }
+        // geth gives each transaction's trace five seconds, however idle it is.
+        if message.contains("execution timeout") && method.contains("trace") {
+            return Self::Other;
+        }
         // anvil has one message for a block that is yet to come and for state that it has dropped.
         if let Some((_, numbers)) = message.split_once("block height is ") {
             let mut numbers = numbers.split(' ').filter_map(|word| word.parse::<u64>().ok());
@@ -112,10 +142,6 @@ impl Fault {
                 && says(&["not found", "not exist", "not available", "unavailable", "unknown"])
         {
             Self::Unsupported
-        } else if method == "eth_call"
-            && (error.code == 3 || says(&["revert", "evm error", "invalid", "out of gas", "stack"]))
-        {
-            Self::Reverted
         } else {
             Self::Other
         }

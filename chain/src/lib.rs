@@ -13,6 +13,7 @@ mod ledger;
 mod mixers;
 pub mod networks;
 mod node;
+mod optional;
 mod proxy;
 mod retry;
 mod sourcify;
@@ -20,13 +21,13 @@ mod traces;
 
 pub use alloy_primitives::{Address, B256, Bytes};
 
-pub use crate::activity::{Activity, Block, Creation, Payment};
+pub use crate::activity::{Activity, Block, Creation, Payment, Untraced};
 pub use crate::endpoint::{Endpoint, Reply};
 pub use crate::error::{Error, Fault};
 pub use crate::funding::{Sight, Tracer};
 pub use crate::labels::Labels;
 pub use crate::ledger::{Funding, Ledger, Moment};
 pub use crate::node::{At, Node};
-pub use crate::proxy::{Deployed, Hop, HopKind};
+pub use crate::proxy::{Deployed, Hop, HopKind, foreign_format, is_delegation};
 pub use crate::retry::Backoff;
 pub use crate::sourcify::Sourcify;

@@ -1,7 +1,6 @@
 //! The JSON-RPC client.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use alloy_json_rpc::{Id, Request, Response, ResponsePayload};
@@ -12,6 +11,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::optional::Offers;
+use crate::retry::Patience;
 use crate::{Backoff, Endpoint, Error, Fault};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -24,21 +25,13 @@ const QUIET_FAILURES: u32 = 3;
 /// One node of one chain. Clones share connections and what is known of the node's methods.
 #[derive(Clone)]
 pub struct Node {
-    endpoint: Arc<Endpoint>,
-    chain: u64,
-    patience: Duration,
-    say: fn(&str),
+    pub(crate) endpoint: Arc<Endpoint>,
+    pub(crate) chain: u64,
+    pub(crate) patience: Patience,
+    pub(crate) is_hurried: bool,
+    pub(crate) wants_traces: bool,
+    pub(crate) say: fn(&str),
     pub(crate) offers: Arc<Offers>,
-}
-
-/// What is known of the node's optional methods.
-#[derive(Default)]
-pub(crate) struct Offers {
-    /// By kind of trace: whether it first worked or was first refused.
-    pub traces: [OnceLock<bool>; 2],
-    /// Whether the last block's traces failed for a cause that is not understood.
-    pub traces_fail: AtomicBool,
-    pub lacks_block_receipts: AtomicBool,
 }
 
 /// Which state to read.
@@ -79,14 +72,28 @@ impl Node {
 
     /// A request fails once it has met faults for `patience`. `say` hears of trouble that lasts.
     pub fn open(endpoint: Endpoint, patience: Duration, say: fn(&str)) -> Result<Self, Error> {
-        let node = Self { endpoint: Arc::new(endpoint), chain: 0, patience, say, offers: Arc::default() };
+        let (endpoint, patience, offers) = (Arc::new(endpoint), Patience::new(patience), Arc::default());
+        let node = Self { endpoint, chain: 0, patience, is_hurried: false, wants_traces: true, say, offers };
         let chain: U64 = node.call("eth_chainId", json!([]))?;
         Ok(Self { chain: chain.to(), ..node })
     }
 
     #[must_use]
     pub fn with_patience(&self, patience: Duration) -> Self {
-        Self { patience, ..self.clone() }
+        Self { patience: Patience::new(patience), ..self.clone() }
+    }
+
+    /// A hurried client follows the head. It goes without an optional answer, even under a rate limit, rather than
+    /// fail while the node is up.
+    #[must_use]
+    pub fn hurried(&self, is_hurried: bool) -> Self {
+        Self { is_hurried, ..self.clone() }
+    }
+
+    /// Without traces, a block's activity is only what its transactions did themselves.
+    #[must_use]
+    pub fn with_traces(&self, wants_traces: bool) -> Self {
+        Self { wants_traces, ..self.clone() }
     }
 
     pub fn chain(&self) -> u64 {
@@ -111,8 +118,9 @@ impl Node {
     }
 
     /// What a call returns, or `None` if it reverts.
-    pub fn view(&self, to: Address, input: &[u8], at: At) -> Result<Option<Bytes>, Error> {
-        let call = json!({ "to": to, "data": Bytes::copy_from_slice(input), "gas": U64::from(1_000_000) });
+    pub fn view(&self, from: Address, to: Address, input: &[u8], at: At) -> Result<Option<Bytes>, Error> {
+        let call =
+            json!({ "from": from, "to": to, "data": Bytes::copy_from_slice(input), "gas": U64::from(1_000_000) });
         match self.call("eth_call", json!([call, at.tag()])) {
             Err(error) if error.fault == Fault::Reverted => Ok(None),
             result => result.map(Some),
@@ -138,7 +146,9 @@ impl Node {
             self.ask("eth_getLogs", &filter, backoff).map_err(|error| match error.fault {
                 Fault::TooWide if first == last => Error { fault: Fault::Other, ..error },
                 Fault::Other if first < last => Error { fault: Fault::TooWide, ..error },
-                Fault::Busy if first < last && backoff.failures() > 1 => Error { fault: Fault::TooWide, ..error },
+                Fault::Busy if first < last && (backoff.failures() > 1 || backoff.elapsed() >= self.patience.load) => {
+                    Error { fault: Fault::TooWide, ..error }
+                }
                 _ => error,
             })
         })
@@ -171,14 +181,14 @@ impl Node {
         let mut backoff = Backoff::default();
         loop {
             let error = match attempt(&backoff) {
-                Err(error) if error.may_pass() => error,
+                Err(error) => error,
                 result => return result,
             };
             let is_first_contact = self.chain == 0 && error.fault == Fault::Unreachable;
-            if backoff.elapsed() >= if is_first_contact { FIRST_CONTACT } else { self.patience } {
+            if backoff.elapsed() >= if is_first_contact { FIRST_CONTACT } else { self.patience.with(error.fault) } {
                 return Err(error);
             }
-            if backoff.failures() == QUIET_FAILURES && !is_first_contact {
+            if backoff.failures() == QUIET_FAILURES && !is_first_contact && error.may_pass() {
                 (self.say)(&format!("{error}; backing off"));
             }
             backoff.pause(&error);
@@ -205,6 +215,7 @@ impl Node {
             Ok(ResponsePayload::Success(result)) if reply.is_success() => Ok(result),
             Ok(ResponsePayload::Failure(error)) => {
                 let fault = match Fault::of_reply(method, &error) {
+                    Fault::Reverted => Fault::Reverted,
                     _ if reply.status == 429 => Fault::Busy,
                     Fault::Other if !reply.is_success() && reply.status != 400 => Fault::of_status(reply.status),
                     fault => fault,

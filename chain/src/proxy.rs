@@ -49,6 +49,23 @@ pub struct Deployed {
     /// The address's own code; empty if it has none.
     pub code: Bytes,
     pub hops: Vec<Hop>,
+    /// Why there may be more code behind the last hop, if there may.
+    pub unfollowed: Option<String>,
+}
+
+/// Whether the code only marks an account as delegated (EIP-7702).
+pub fn is_delegation(code: &[u8]) -> bool {
+    code.len() == DELEGATION.len() + Address::len_bytes() && code.starts_with(&DELEGATION)
+}
+
+/// What the code is, if it is for another machine than the EVM. No EVM code may start with 0xEF (EIP-3541).
+pub fn foreign_format(code: &[u8]) -> Option<&'static str> {
+    match code {
+        [0xef, 0xf0, ..] => Some("Stylus (WebAssembly)"),
+        [0xef, 0x00, ..] => Some("EOF"),
+        [0xef, ..] if !is_delegation(code) => Some("an unknown format that starts with 0xEF"),
+        _ => None,
+    }
 }
 
 impl Deployed {
@@ -66,25 +83,34 @@ impl Node {
 
     /// As [`Node::deployed`], for code that is already known.
     pub fn follow(&self, address: Address, code: Bytes, at: At) -> Result<Deployed, Error> {
-        let mut deployed = Deployed { address, code, hops: Vec::new() };
-        while deployed.hops.len() < MAX_HOPS {
-            let (_, code) = deployed.implementation();
-            // The EVM follows one delegation only.
-            if code.starts_with(&DELEGATION)
-                && deployed.hops.last().is_some_and(|hop| hop.kind == HopKind::DelegatedAccount)
-            {
-                break;
-            }
-            let Some((kind, target)) = self.target(address, code, at)? else { break };
-            if target == address || deployed.hops.iter().any(|hop| hop.address == target) {
-                break;
-            }
-            match self.code(target, at)? {
-                code if code.is_empty() => break,
-                code => deployed.hops.push(Hop { kind, address: target, code }),
-            }
+        let mut deployed = Deployed { address, code, hops: Vec::new(), unfollowed: None };
+        loop {
+            let is_last = deployed.hops.len() == MAX_HOPS;
+            deployed.unfollowed = match self.optional_state(at, |node, at| node.next_hop(&deployed, at))? {
+                Ok(Some(hop)) if !is_last => {
+                    deployed.hops.push(hop);
+                    continue;
+                }
+                Ok(Some(_)) => Some(format!("it is behind more than {MAX_HOPS} proxies")),
+                Ok(None) => None,
+                Err(error) => Some(error.message),
+            };
+            return Ok(deployed);
         }
-        Ok(deployed)
+    }
+
+    fn next_hop(&self, deployed: &Deployed, at: At) -> Result<Option<Hop>, Error> {
+        let (Deployed { address, hops, .. }, (_, code)) = (deployed, deployed.implementation());
+        // The EVM follows one delegation only.
+        let is_delegated_again =
+            is_delegation(code) && hops.last().is_some_and(|hop| hop.kind == HopKind::DelegatedAccount);
+        if is_delegated_again || foreign_format(code).is_some() {
+            return Ok(None);
+        }
+        let is_new =
+            |&(_, target): &(HopKind, Address)| target != *address && hops.iter().all(|it| it.address != target);
+        let Some((kind, address)) = self.target(*address, code, at)?.filter(is_new) else { return Ok(None) };
+        Ok(Some(Hop { kind, address, code: self.code(address, at)? }).filter(|hop| !hop.code.is_empty()))
     }
 
     /// Where `code` sends its calls when it runs on the storage of `owner`.
@@ -111,7 +137,7 @@ impl Node {
         if mentions(&IMPLEMENTATION_CALL)
             && let Some(beacon) = stored(BEACON_SLOT)?
         {
-            let answer = self.view(beacon, &IMPLEMENTATION_CALL, at)?;
+            let answer = self.view(owner, beacon, &IMPLEMENTATION_CALL, at)?;
             let target = answer.and_then(|answer| low_address(U256::try_from_be_slice(answer.get(..32)?)?));
             return Ok(target.map(|target| (HopKind::BeaconProxy, target)));
         }

@@ -1,6 +1,6 @@
 //! A block's activity from either kind of trace.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -9,9 +9,14 @@ use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::{Activity, At, Backoff, Block, Creation, Error, Fault, Node, Payment};
+use crate::optional::Optional;
+use crate::{Activity, At, Backoff, Block, Creation, Error, Fault, Node, Payment, Untraced};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// For a transaction that is traced alone. geth ends a request after 30 seconds.
+const LONE_TIMEOUT: Duration = Duration::from_secs(25);
+/// Tracing one by one stops after so many failures.
+const LONE_FAILURES: usize = 4;
 
 /// One transaction of `debug_traceBlockByNumber`.
 #[derive(Deserialize)]
@@ -80,11 +85,12 @@ struct Step {
     made: Option<(Bytes, Bytes)>,
 }
 
-/// Gathers steps, and notes which transactions the traces cover.
+/// Gathers steps, and notes which transactions the traces leave out.
 struct Reading<'a> {
     block: &'a Block,
     indices: HashMap<B256, usize>,
-    covered: HashSet<usize>,
+    /// Those that a chain itself sends, from address zero, need no trace.
+    missing: BTreeSet<usize>,
     activity: Activity,
 }
 
@@ -93,48 +99,74 @@ type Reader = fn(&mut Reading, &str) -> serde_json::Result<()>;
 const METHODS: [(&str, Reader); 2] = [("debug_traceBlockByNumber", read_frames), ("trace_block", read_flat)];
 
 impl Node {
+    /// The activity of the transactions that the node traces, and which others there are.
     pub(crate) fn traced_activity(&self, block: &Block) -> Result<Activity, Error> {
-        // Waiting for every block would leave a watcher ever further behind a node whose traces never work.
-        let is_hopeless = self.offers.traces_fail.load(Relaxed);
-        let traced = self.retry_for(block, |backoff| {
-            let mut failure =
-                Error::new(Fault::Unsupported, "the node offers neither `debug_traceBlockByNumber` nor `trace_block`");
-            for kind in (0..METHODS.len()).filter(|&kind| self.offers.traces[kind].get() != Some(&false)) {
-                match self.trace(block, kind, backoff) {
-                    Ok(activity) => return Ok(Ok(activity)),
-                    // A fault that may pass outranks one that will not, so that the block is tried again.
-                    Err(error) if error.fault == Fault::Unsupported || failure.is_from_load() => {}
-                    Err(error) if failure.may_pass() && !error.may_pass() => {}
-                    Err(error) => failure = error,
-                }
-            }
-            if is_hopeless && failure.fault == Fault::Other { Ok(Err(failure)) } else { Err(failure) }
-        });
-        let traced = traced.flatten();
-        self.offers.traces_fail.store(traced.as_ref().is_err_and(|error| error.fault == Fault::Other), Relaxed);
-        traced
+        let mut best = Reading::new(block);
+        let read = |node: &Self| node.retry_for(block, |backoff| node.trace_either_way(&mut best, backoff));
+        let Err(error) = self.optional(Optional::Traces, block.place(), read)? else { return Ok(best.activity) };
+        // One costly transaction must not hide the rest of its block. This is slow, so the head does not wait for it.
+        if matches!(error.fault, Fault::Other | Fault::TooWide) && !self.is_hurried {
+            let failures =
+                best.missing.clone().into_iter().filter(|&index| self.trace_alone(&mut best, index).is_none());
+            failures.take(LONE_FAILURES).for_each(drop);
+        }
+        let indices = Vec::from_iter(best.missing);
+        Ok(Activity { untraced: (!indices.is_empty()).then_some(Untraced { error, indices }), ..best.activity })
     }
 
-    fn trace(&self, block: &Block, kind: usize, backoff: &Backoff) -> Result<Activity, Error> {
-        let ((method, read), number) = (METHODS[kind], At::Block(block.number()).tag());
+    fn trace_either_way(&self, best: &mut Reading, backoff: &Backoff) -> Result<(), Error> {
+        let mut failure =
+            Error::new(Fault::Unsupported, "the node offers neither `debug_traceBlockByNumber` nor `trace_block`");
+        let has_worked = [0, 1].map(|kind| self.offers.traces[kind].load(Relaxed));
+        for kind in if has_worked == [false, true] { [1, 0] } else { [0, 1] } {
+            let error = match self.trace(best, kind, backoff) {
+                Ok(()) => return Ok(()),
+                // One node of a pool may lack what the others have.
+                Err(error) if error.fault == Fault::Unsupported && has_worked[kind] => {
+                    Error { fault: Fault::Other, ..error }
+                }
+                Err(error) => error,
+            };
+            // A fault that may pass outranks one that will not, so that the block is tried again.
+            if error.fault != Fault::Unsupported && !failure.is_from_load() && (error.may_pass() || !failure.may_pass())
+            {
+                failure = error;
+            }
+        }
+        Err(failure)
+    }
+
+    /// Keeps the reading that leaves out the fewest transactions.
+    fn trace(&self, best: &mut Reading, kind: usize, backoff: &Backoff) -> Result<(), Error> {
+        let ((method, read), number) = (METHODS[kind], At::Block(best.block.number()).tag());
         let params = if kind == 0 { json!([number, { "tracer": "callTracer" }]) } else { json!([number]) };
-        let has_worked = |works| *self.offers.traces[kind].get_or_init(|| works);
-        let traces = self.send(method, &params, backoff.timeout(TIMEOUT)).map_err(|error| match error.fault {
-            // One node of a pool may lack what the others have.
-            Fault::Unsupported if has_worked(false) => Error { fault: Fault::Other, ..error },
-            _ => error,
-        })?;
-        let mut reading = Reading::new(block);
+        let traces = self.send(method, &params, backoff.timeout(TIMEOUT))?;
+        let mut reading = Reading::new(best.block);
         read(&mut reading, traces.get()).map_err(|cause| self.malformed(method, &traces, &cause))?;
-        has_worked(true);
-        reading.finish().ok_or_else(|| self.error(Fault::Other, method, "it left transactions untraced"))
+        self.offers.traces[kind].store(true, Relaxed);
+        if reading.missing.len() <= best.missing.len() {
+            *best = reading;
+        }
+        if best.missing.is_empty() {
+            Ok(())
+        } else {
+            Err(self.error(Fault::Other, method, "it left transactions untraced"))
+        }
+    }
+
+    fn trace_alone(&self, reading: &mut Reading, index: usize) -> Option<()> {
+        let options = json!({ "tracer": "callTracer", "timeout": format!("{}s", LONE_TIMEOUT.as_secs()) });
+        let params = json!([reading.block.transactions[index].hash, options]);
+        reading.add_frames(index, &self.send("debug_traceTransaction", &params, LONE_TIMEOUT).ok()?).ok()
     }
 }
 
 impl<'a> Reading<'a> {
     fn new(block: &'a Block) -> Self {
-        let indices = block.transactions.iter().enumerate().map(|(index, sent)| (sent.hash, index)).collect();
-        Self { block, indices, covered: HashSet::new(), activity: Activity::default() }
+        let sent = || block.transactions.iter().enumerate();
+        let indices = sent().map(|(index, sent)| (sent.hash, index)).collect();
+        let missing = sent().filter(|(_, sent)| !sent.from.is_zero()).map(|(index, _)| index).collect();
+        Self { block, indices, missing, activity: Activity::default() }
     }
 
     fn add(&mut self, index: usize, step: Step) {
@@ -150,21 +182,9 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// `None` if a transaction is missing. Those that a chain itself sends, from address zero, need not be traced.
-    fn finish(self) -> Option<Activity> {
-        let mut sent = self.block.transactions.iter().enumerate();
-        sent.all(|(index, sent)| sent.from.is_zero() || self.covered.contains(&index)).then_some(self.activity)
-    }
-}
-
-fn read_frames(reading: &mut Reading, traces: &str) -> serde_json::Result<()> {
-    for (position, traced) in serde_json::from_str::<Vec<Traced>>(traces)?.into_iter().enumerate() {
-        let hash = traced.tx_hash.or_else(|| Some(reading.block.transactions.get(position)?.hash));
-        let (Some(&index), Some(root)) = (hash.and_then(|hash| reading.indices.get(&hash)), traced.result) else {
-            continue;
-        };
-        reading.covered.insert(index);
-        let mut pending = vec![root];
+    /// Adds all of a transaction's calls, or none.
+    fn add_frames(&mut self, index: usize, root: &RawValue) -> serde_json::Result<()> {
+        let (mut pending, mut steps) = (vec![root], Vec::new());
         while let Some(frame) = pending.pop() {
             let frame: Frame = serde_json::from_str(frame.get())?;
             if frame.error.is_some_and(|error| !error.is_empty()) {
@@ -174,8 +194,20 @@ fn read_frames(reading: &mut Reading, traces: &str) -> serde_json::Result<()> {
             let pays = matches!(kind.as_str(), "CALL" | "SELFDESTRUCT") && frame.value.is_some_and(|it| !it.is_zero());
             let made =
                 kind.starts_with("CREATE").then(|| (frame.input.unwrap_or_default(), frame.output.unwrap_or_default()));
-            reading.add(index, Step { from: frame.from, to: frame.to, pays, made });
+            steps.push(Step { from: frame.from, to: frame.to, pays, made });
             pending.extend(frame.calls.into_iter().flatten().rev());
+        }
+        steps.into_iter().for_each(|step| self.add(index, step));
+        self.missing.remove(&index);
+        Ok(())
+    }
+}
+
+fn read_frames(reading: &mut Reading, traces: &str) -> serde_json::Result<()> {
+    for (position, traced) in serde_json::from_str::<Vec<Traced>>(traces)?.into_iter().enumerate() {
+        let hash = traced.tx_hash.or_else(|| Some(reading.block.transactions.get(position)?.hash));
+        if let (Some(&index), Some(root)) = (hash.and_then(|hash| reading.indices.get(&hash)), traced.result) {
+            reading.add_frames(index, root)?;
         }
     }
     Ok(())
@@ -189,7 +221,7 @@ fn read_flat(reading: &mut Reading, traces: &str) -> serde_json::Result<()> {
     {
         let hash = transaction_hash.filter(|_| block_hash.is_none_or(|hash| hash == reading.block.hash));
         let Some(&index) = hash.and_then(|hash| reading.indices.get(&hash)) else { continue };
-        reading.covered.insert(index);
+        reading.missing.remove(&index);
         if failed.as_ref().is_some_and(|(within, path)| *within == index && trace_address.starts_with(path)) {
             continue;
         }

@@ -13,7 +13,8 @@ use alloy_primitives::Address;
 
 use crate::mixers::WITHDRAWAL;
 use crate::node::Log;
-use crate::{Block, Error, Funding, Labels, Ledger, Moment, Node, Payment};
+use crate::optional::Optional;
+use crate::{Block, Error, Fault, Funding, Labels, Ledger, Moment, Node, Payment};
 
 pub struct Tracer {
     labels: Arc<Labels>,
@@ -68,20 +69,25 @@ impl Tracer {
     /// Reads what [`Tracer::note`] needs. Blocks can be read in any order.
     pub fn look(&self, node: &Node, block: &Block, payments: Vec<Payment>) -> Result<Sight, Error> {
         let (number, mixers) = (block.number(), self.mixer_addresses(node.chain()));
-        let logs = if block.is_empty() || mixers.is_empty() {
-            Ok(Vec::new())
-        } else {
-            node.logs(&mixers, WITHDRAWAL, number, number)
+        if block.is_empty() || mixers.is_empty() {
+            return Ok(Sight { block: number, withdrawals: Some(Vec::new()), payments });
+        }
+        let read = |node: &Node| {
+            let logs = node.logs(&mixers, WITHDRAWAL, number, number)?;
+            let is_own = logs.iter().all(|log| log.block_hash == block.hash);
+            if is_own { Ok(logs) } else { Err(node.error(Fault::Busy, "eth_getLogs", "it answered for another block")) }
         };
-        let withdrawals = match logs {
-            Ok(logs) if logs.iter().any(|log| log.block_hash != block.hash) => {
-                return Err(Error::left_chain(number));
+        let withdrawals = match node.briefly(Optional::Logs, block, read)? {
+            Ok(logs) => Some(logs),
+            Err(error) => {
+                let receipts = node.block_receipts(block)?;
+                if receipts.is_none() {
+                    (self.say)(&format!("{error}; withdrawals from mixers are seen only as payments in traces"));
+                }
+                let is_withdrawal =
+                    |log: &Log| log.topics.first() == Some(&WITHDRAWAL) && mixers.contains(&log.address);
+                receipts.map(|all| all.into_iter().flat_map(|receipt| receipt.logs).filter(is_withdrawal).collect())
             }
-            Err(error) if !error.may_pass() => {
-                (self.say)(&format!("{error}; withdrawals from mixers are seen only as payments in traces"));
-                None
-            }
-            logs => Some(logs?),
         };
         Ok(Sight { block: number, withdrawals, payments })
     }

@@ -6,7 +6,8 @@ use alloy_primitives::Address;
 
 use super::{Sight, Tracer};
 use crate::mixers::WITHDRAWAL;
-use crate::{Error, Fault, Funding, Moment, Node, networks};
+use crate::optional::Optional;
+use crate::{At, Error, Funding, Moment, Node, networks};
 
 /// For one search of a chain's logs. The next search goes on where this one stopped.
 const LOG_REQUESTS: u32 = 2000;
@@ -69,23 +70,28 @@ impl Tracer {
                 _ => return Ok(()),
             };
             let width = range.end - range.start;
-            match node.logs(&mixers, WITHDRAWAL, range.start, range.end - 1) {
+            let read = |node: &Node| node.logs(&mixers, WITHDRAWAL, range.start, range.end - 1);
+            // A node that refuses even one block's logs has the method switched off, whatever its words.
+            let logs = match width {
+                1 => node.hurried(true).optional(Optional::OldLogs, (At::Latest, None), read)?,
+                _ => read(node),
+            };
+            match logs {
                 Ok(logs) => {
                     self.note_withdrawals(chain, &logs);
                     self.with(chain, |it| {
                         // A refusal may have come from load rather than from a cap.
-                        it.widest = it.widest.map(|widest| widest + widest / 16);
+                        it.widest = it.widest.map(|widest| widest.saturating_add(widest.div_ceil(16)));
                         let known = &mut it.ledger.searched;
                         if range.start <= known.end && known.start <= range.end {
                             *known = known.start.min(range.start)..known.end.max(range.end);
                         }
                     });
                 }
-                Err(error) if error.fault == Fault::TooWide => self.with(chain, |it| it.widest = Some(width / 2)),
+                Err(_) if width == 1 => break,
                 Err(error) if error.may_pass() => return Err(error),
-                // Only the older part of a range may be gone.
-                Err(_) if width > 1 => self.with(chain, |it| it.widest = Some(width / 2)),
-                Err(_) => break,
+                // The range is too wide, or its older part is gone.
+                Err(_) => self.with(chain, |it| it.widest = Some(width / 2)),
             }
         }
         let start = self.with_ledger(chain, |ledger| ledger.searched.start);

@@ -1,12 +1,13 @@
 //! `evmgate index add`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use alloy_primitives::Address;
 use anyhow::{Result, ensure};
 use clap::Args;
-use evmgate_chain::Node;
+use evmgate_chain::{Fault, Node, foreign_format};
 use evmgate_index::{Index, Place};
 use evmgate_project::Contract;
 
@@ -119,7 +120,39 @@ impl Adding {
             let source = discovery.files[contract.file].path.display().to_string();
             (Place { source, contract: contract.name.clone(), chain: 0 }, contract)
         };
-        self.store(&discovery.contracts.into_iter().filter(is_named).map(placed).collect::<Vec<_>>())
+        let contracts: Vec<_> = discovery.contracts.into_iter().filter(is_named).map(placed).collect();
+        self.store(&contracts)?;
+
+        // What could not be read keeps its contracts. A file that has none left is known only if nothing failed.
+        let mut read = BTreeMap::<String, BTreeSet<&str>>::new();
+        for (Place { source, contract, .. }, _) in &contracts {
+            read.entry(source.clone()).or_default().insert(contract);
+        }
+        if discovery.problems.is_empty() {
+            let known = discovery.files.iter().filter(|file| file.is_in_scope).map(|file| &file.path);
+            let without_code = discovery.skipped.iter().map(|it| &it.path).chain(&discovery.unreached);
+            let named: Vec<_> = files.iter().map(|file| paths.absolute(file)).collect();
+            let is_asked = |path: &&PathBuf| named.is_empty() || named.iter().any(|it| path.starts_with(it));
+            for path in known.chain(without_code.filter(is_asked)).chain(&named) {
+                read.entry(path.display().to_string()).or_default();
+            }
+        }
+        discovery.problems.iter().for_each(|problem| drop(read.remove(&problem.path.display().to_string())));
+        self.forget_others(&read)
+    }
+
+    /// Removes the contracts that these files no longer have.
+    fn forget_others(&mut self, read: &BTreeMap<String, BTreeSet<&str>>) -> Result<()> {
+        let mut gone = Vec::new();
+        for (source, present) in read {
+            let others = self.index.contracts_of(source)?.into_iter().filter(|name| !present.contains(name.as_str()));
+            gone.extend(others.map(|contract| Place { source: source.clone(), contract, chain: 0 }));
+        }
+        if !gone.is_empty() {
+            self.index.remove(&gone)?;
+            output::say(&format!("Removed {} that the files no longer have", counted(gone.len(), "contract")));
+        }
+        Ok(())
     }
 
     /// A proxy is stored with all that it leads to, each under its own address.
@@ -146,10 +179,18 @@ impl Adding {
             for activity in threads::map(count, |at| node.activity(&node.block(first + at as u64)?)) {
                 let advice = || format!("blocks before {first} are stored; add `{first}..{last}` to go on");
                 let activity = anyhow::Context::with_context(activity, advice)?;
-                if activity.untraced.is_some() && !std::mem::replace(&mut has_warned, true) {
-                    output::say("The node gives no traces, so contracts that other contracts created are left out");
+                match activity.untraced.map(|untraced| untraced.error) {
+                    Some(error) if !matches!(error.fault, Fault::Unsupported | Fault::Pruned) => {
+                        output::complain(&format!("contracts that other contracts created are left out: {error}"), "");
+                        self.is_complete = false;
+                    }
+                    Some(_) if !std::mem::replace(&mut has_warned, true) => {
+                        output::say("The node gives no traces, so contracts that other contracts created are left out");
+                    }
+                    _ => {}
                 }
-                let live = activity.creations.iter().filter(|creation| !creation.runtime_code.is_empty());
+                let is_evm_code = |code: &[u8]| !code.is_empty() && foreign_format(code).is_none();
+                let live = activity.creations.iter().filter(|creation| is_evm_code(&creation.runtime_code));
                 created.extend(live.map(|creation| code::on_chain(node, creation.address, &creation.runtime_code)));
             }
             self.store(&created)?;

@@ -6,6 +6,7 @@ use alloy_primitives::{hex, keccak256};
 use evmgate_chain::{Address, B256, Funding, HopKind, networks};
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::INCOMPLETE;
 use crate::finding::Level;
 use crate::output::one_line;
 
@@ -13,6 +14,7 @@ pub const CREATION: &str = "SUSPICIOUS-CONTRACT-CREATION";
 pub const FUNDED_CREATION: &str = "SUSPICIOUS-CONTRACT-CREATION-SUSPICIOUS-FUNDING";
 /// Changes only when a key is removed or changes its meaning.
 pub const FORMAT_VERSION: u32 = 1;
+const MOST_NAMES_SHOWN: usize = 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Alert {
@@ -30,6 +32,9 @@ pub struct Alert {
     /// For another detector's finding, the entry points that reach it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<String>,
+    /// How many more findings of its rule in this contract it stands for.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub omitted: usize,
     #[serde(flatten)]
     pub dossier: Option<Dossier>,
 }
@@ -60,6 +65,9 @@ pub struct Subject {
     pub factory: Option<Address>,
     pub block: Option<u64>,
     pub block_hash: Option<B256>,
+    /// How often that block has come back after its alerts were withdrawn.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub block_returns: usize,
     pub transaction: Option<B256>,
     pub transaction_index: Option<u64>,
     /// Where the judged code is, if the address is a proxy for it.
@@ -107,6 +115,10 @@ pub struct Mention {
     pub tags: Vec<String>,
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 /// To three places, as all scores are shown.
 pub fn rounded(number: f32) -> f64 {
     (f64::from(number) * 1e3).round() / 1e3
@@ -125,11 +137,15 @@ impl Severity {
 impl Alert {
     /// `detail` tells apart several alerts of one name on one contract.
     pub fn new(name: &str, severity: Severity, subject: &Subject, message: String, detail: &str) -> Self {
-        let Subject { chain, address, block_hash, implementation, .. } = subject;
-        let identity = serde_json::json!([chain, address, block_hash, implementation, name, detail]);
+        let Subject { chain, address, block_hash, block_returns, implementation, .. } = subject;
+        let mut identity = serde_json::json!([chain, address, block_hash, implementation, name, detail]).to_string();
+        // Receivers drop an `id` and `status` that they have seen, so a withdrawn alert comes back as another one.
+        if *block_returns > 0 {
+            identity += &block_returns.to_string();
+        }
         Self {
             version: FORMAT_VERSION,
-            id: hex::encode(&keccak256(identity.to_string())[..16]),
+            id: hex::encode(&keccak256(identity)[..16]),
             status: State::New,
             alert: name.to_owned(),
             severity,
@@ -138,8 +154,14 @@ impl Alert {
             threshold: None,
             message,
             functions: Vec::new(),
+            omitted: 0,
             dossier: None,
         }
+    }
+
+    /// For code that was not checked. Anyone can deploy such code, so it is no cause to wake a responder.
+    pub fn incomplete(subject: &Subject, message: String, detail: &str) -> Self {
+        Self::new(INCOMPLETE, Severity::Medium, subject, message, detail)
     }
 
     /// The alert for a suspicious contract, or for its funding if the dossier has any.
@@ -177,7 +199,7 @@ impl Alert {
     /// What to send if its block leaves the chain.
     pub fn withdrawal(&self) -> Self {
         let message = "its block has left the chain".to_owned();
-        Self { status: State::Withdrawn, message, functions: Vec::new(), dossier: None, ..self.clone() }
+        Self { status: State::Withdrawn, message, functions: Vec::new(), omitted: 0, dossier: None, ..self.clone() }
     }
 
     pub fn text(&self) -> String {
@@ -228,7 +250,9 @@ impl Alert {
                     Some(selectors.map(|it| it.name.as_deref().unwrap_or(&it.selector)).collect::<Vec<_>>().join(" ")),
                 );
             }
-            dossier.addresses.iter().for_each(|it| line("names", Some(tagged(it.address, &it.tags))));
+            let (shown, rest) = dossier.addresses.split_at(dossier.addresses.len().min(MOST_NAMES_SHOWN));
+            shown.iter().for_each(|it| line("names", Some(tagged(it.address, &it.tags))));
+            line("names", (!rest.is_empty()).then(|| format!("{} more", rest.len())));
         }
         line("explorer", explorer.clone());
         text + "\n"

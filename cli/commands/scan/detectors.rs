@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use alloy_primitives::{B256, keccak256};
 use anyhow::{Result, ensure};
-use evmgate_plugin_api::{Detector, abi};
+use evmgate_chain::{foreign_format, is_delegation};
+use evmgate_plugin_api::{Detector, abi, op};
 use evmgate_project::{Discovery, Found};
 use evmgate_tfidf::{KnownCode, Model, Tfidf, Verdict};
 
@@ -84,13 +85,33 @@ impl Detectors {
         if let Some(known) = lock(&self.remembered).get(&key) {
             return Arc::clone(known);
         }
-        let analysis = Arc::new(self.run(model, &discovery(runtime, creation)));
+        // A crash that ended `watch` would end it again at the same block after each restart.
+        let crashed = |_| Analysis { problems: vec!["evmgate crashed on it".to_owned()], ..Analysis::default() };
+        let analysis = catch_unwind(AssertUnwindSafe(|| self.run_on_evm_code(model, runtime, creation)));
+        let analysis = Arc::new(analysis.unwrap_or_else(crashed));
         let mut remembered = lock(&self.remembered);
         if remembered.len() == REMEMBERED {
             remembered.clear();
         }
         remembered.insert(key, Arc::clone(&analysis));
         analysis
+    }
+
+    fn run_on_evm_code(&self, model: &Model, runtime: &[u8], creation: &[u8]) -> Analysis {
+        // Without traces, a contract that has destroyed itself is known only by its creation code.
+        let runtime =
+            if runtime.is_empty() { evmgate_evm::deployed_code(creation).unwrap_or_default() } else { runtime };
+        let run = || self.run(model, &Discovery::of_code(PathBuf::new(), runtime, creation));
+        match foreign_format(runtime) {
+            Some(format) => Analysis {
+                // Its constructor is EVM code all the same.
+                verdict: (!creation.is_empty()).then(run).and_then(|it| it.verdict).filter(|it| it.in_constructor),
+                problems: vec![format!("it is not EVM code but {format}")],
+                ..Analysis::default()
+            },
+            None if is_delegation(runtime) => Analysis::default(),
+            None => run(),
+        }
     }
 
     fn run(&self, model: &Model, discovery: &Discovery) -> Analysis {
@@ -128,8 +149,13 @@ impl Detectors {
     }
 }
 
-fn discovery(runtime: &[u8], creation: &[u8]) -> Discovery {
-    // Without traces, a contract that has destroyed itself is known only by its creation code.
-    let runtime = if runtime.is_empty() { evmgate_evm::deployed_code(creation).unwrap_or_default() } else { runtime };
-    Discovery::of_code(PathBuf::new(), runtime, creation)
+/// False only if running this code surely makes no contract, itself or through a call.
+pub fn may_create(code: &[u8]) -> bool {
+    let can = |function: &evmgate_plugin_api::Function| {
+        function.all_blocks().any(|block| block.is(abi::BLOCK_UNRESOLVED))
+            || function.all_values().any(|value| op::is_call(value.op()) && value.op() != op::STATICCALL)
+    };
+    let lifted = || inputs::lift(&Discovery::of_code(PathBuf::new(), code, &[]).contracts[0]);
+    let judge = || lifted().view(|view| view.entry_points().any(can));
+    foreign_format(code).is_some() || is_delegation(code) || catch_unwind(judge).unwrap_or(true)
 }

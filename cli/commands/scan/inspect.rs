@@ -4,15 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use evmgate_chain::{Address, At, Block, Bytes, Creation, Endpoint, Error, Labels, Node, Sourcify, Tracer, networks};
+use evmgate_chain::{
+    Address, At, Block, Bytes, Creation, Endpoint, Error, Labels, Node, Sourcify, Tracer, foreign_format, networks,
+};
 use evmgate_tfidf::{Fingerprint, Model, Verdict, signatures};
 
 use super::alert::{Alert, Dossier, Feature, Selector, Severity, Subject, rounded};
 use super::detectors::{Analysis, Detectors};
 use super::options::{self, Options, PerChain};
-use super::{mentions, say_once};
+use super::{flood, mentions, say_once};
 use crate::analysis::INCOMPLETE;
 use crate::finding::{Finding, Level};
+
+const MOST_SELECTORS: usize = 200;
 
 pub struct Inspector {
     detectors: Detectors,
@@ -35,6 +39,17 @@ pub struct Inspection {
     /// The other detectors' alerts.
     pub alerts: Vec<Alert>,
     pub problems: Vec<String>,
+    /// Whether the detectors left some of it out, whatever the alerts that are shown.
+    pub is_partial: bool,
+}
+
+/// A contract's creation.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub block: &'a Block,
+    pub creation: &'a Creation,
+    /// See [`Subject::block_returns`].
+    pub block_returns: usize,
 }
 
 impl Inspector {
@@ -67,54 +82,82 @@ impl Inspector {
         })
     }
 
+    pub fn subject(&self, chain: u64, address: Address, block: Option<&Block>, block_returns: usize) -> Subject {
+        let explorer = self.explorers.get(chain).map(String::as_str).or(networks::explorer(chain));
+        Subject {
+            chain,
+            address,
+            deployer: None,
+            factory: None,
+            block: block.map(Block::number),
+            block_hash: block.map(|block| block.hash),
+            block_returns,
+            transaction: None,
+            transaction_index: None,
+            implementation: None,
+            proxies: Vec::new(),
+            explorer: explorer.map(|explorer| format!("{explorer}/address/{address:#x}")),
+        }
+    }
+
     /// Judges the code at an address, and all code behind it, as they are at `at`.
     pub fn inspect(
         &self,
         node: &Node,
         address: Address,
         code: &Bytes,
-        origin: Option<(&Block, &Creation)>,
+        origin: Option<Origin>,
         at: At,
     ) -> Result<Inspection, Error> {
-        let (chain, creation) = (node.chain(), origin.map(|(_, creation)| creation));
+        let (chain, creation) = (node.chain(), origin.map(|it| it.creation));
         let model = self.models.get(chain).unwrap_or(self.default_model);
         let threshold = rounded(*self.thresholds.get(chain).unwrap_or(&model.threshold));
-        let explorer = self.explorers.get(chain).map(String::as_str).or(networks::explorer(chain));
         let mut subject = Subject {
-            chain,
-            address,
             deployer: creation.map(|it| it.deployer),
             factory: creation.and_then(|it| it.factory),
-            block: origin.map(|(block, _)| block.number()),
-            block_hash: origin.map(|(block, _)| block.hash),
             transaction: creation.map(|it| it.transaction),
             transaction_index: creation.map(|it| it.index),
-            implementation: None,
-            proxies: Vec::new(),
-            explorer: explorer.map(|explorer| format!("{explorer}/address/{address:#x}")),
+            ..self.subject(chain, address, origin.map(|it| it.block), origin.map_or(0, |it| it.block_returns))
         };
-        let deployed = node.or_latest(at, |at| node.follow(address, code.clone(), at))?;
+        let deployed = node.follow(address, code.clone(), at)?;
         let creation_code = creation.map_or(&[][..], |it| &it.creation_code);
         let mut judged = vec![(subject.clone(), self.detectors.analyse(chain, model, code, creation_code))];
         // A stub tells of its own constructor, which a proxy does not run.
-        for hop in deployed.hops.iter().filter(|hop| !evmgate_tfidf::is_stub(&hop.code)) {
+        for hop in
+            deployed.hops.iter().filter(|hop| foreign_format(&hop.code).is_some() || !evmgate_tfidf::is_stub(&hop.code))
+        {
             subject.implementation = Some(hop.address);
             subject.proxies.push(hop.kind);
             judged.push((subject.clone(), self.detectors.analyse(chain, model, &hop.code, &[])));
         }
 
-        let mut inspection = Inspection::default();
+        let (mut inspection, mut alerts) = (Inspection::default(), Vec::new());
+        let mut fail = |subject: &Subject, what: &str, cause: &str| {
+            let message = format!("its code was not checked in full: {what}");
+            inspection.problems.push(format!("{address:#x}: {message}{cause}"));
+            alerts.push(Alert::incomplete(subject, message, what));
+        };
         for (subject, analysis) in &judged {
-            inspection.alerts.extend(analysis.findings.iter().map(|finding| alert_for(finding, subject)));
-            inspection.problems.extend(analysis.problems.iter().map(|cause| format!("{address:#x}: {cause}")));
+            analysis.problems.iter().for_each(|problem| fail(subject, problem, ""));
         }
+        // The cause may name the node, which no alert does.
+        deployed.unfollowed.iter().for_each(|cause| fail(&subject, "a proxy was not followed", &format!(": {cause}")));
+        for (subject, analysis) in &judged {
+            alerts.extend(analysis.findings.iter().map(|finding| alert_for(finding, subject)));
+        }
+        inspection.is_partial = alerts.iter().any(|alert| alert.alert == INCOMPLETE);
+        alerts.retain(|alert| alert.severity.level() >= self.min_level);
+        inspection.alerts = flood::fold(alerts);
         let verdicts =
             judged.iter().filter_map(|(subject, analysis)| Some((subject, analysis, analysis.verdict.as_ref()?)));
         let suspects = verdicts.filter(|(.., verdict)| rounded(verdict.score) >= threshold);
         if let Some((subject, analysis, verdict)) = suspects.max_by(|a, b| a.2.score.total_cmp(&b.2.score)) {
             let codes = [&code[..], creation_code].into_iter().chain(deployed.hops.iter().map(|hop| &hop.code[..]));
             let named: Vec<_> = codes.flat_map(evmgate_tfidf::code::addresses).map(Address::from).collect();
-            let addresses = node.or_latest(at, |at| mentions::find(node, &self.labels, subject, &named, at))?;
+            let addresses =
+                node.optional_state(at, |node, at| mentions::find(node, &self.labels, subject, &named, at))?;
+            let addresses = addresses.inspect_err(|error| say_once(&format!("{error}; alerts lack their `addresses`")));
+            let addresses = addresses.unwrap_or_default();
             let dossier = Dossier { addresses, ..self.dossier(subject, analysis, verdict) };
             let alert = Alert::suspicious(subject, Some(rounded(verdict.score)), Some(threshold), dossier);
             inspection.suspicion = Some((alert, verdict.fingerprint));
@@ -137,7 +180,9 @@ impl Inspector {
                 .iter()
                 .map(|(term, weight)| Feature { feature: term.to_string(), weight: rounded(*weight) })
                 .collect(),
-            selectors: analysis.selectors.iter().map(selector).collect(),
+            selectors: flood::shorten(analysis.selectors.iter().map(selector).collect(), MOST_SELECTORS, |it| {
+                it.name.is_none()
+            }),
             addresses: Vec::new(),
             deployer_tags: subject.deployer.map(|it| self.labels.tags(subject.chain, it)).unwrap_or_default(),
             trusted_deployer: subject.deployer.is_some_and(|it| self.labels.is_trusted(it)),

@@ -4,11 +4,13 @@ use alloy_primitives::U256;
 use evmgate_chain::{Address, At, Error, Labels, Node};
 
 use super::alert::{Mention, Subject};
+use super::flood;
 use crate::threads;
 
 const SLOTS: usize = 20;
 /// Each costs a request.
 const MOST_LOOKED_UP: usize = 64;
+const MOST_MENTIONS: usize = 100;
 /// Smaller numbers are amounts.
 const SHORTEST_ADDRESS_BITS: usize = 128;
 
@@ -45,5 +47,7 @@ pub fn find(
         found_in.dedup();
         is_address.then_some(Mention { address, found_in, tags })
     };
-    Ok(distinct.iter().enumerate().filter_map(mention).collect())
+    let mentions = distinct.iter().enumerate().filter_map(mention).collect();
+    let is_labelled = |it: &Mention| !labels.tags(subject.chain, it.address).is_empty();
+    Ok(flood::shorten(mentions, MOST_MENTIONS, |it| (!is_labelled(it), it.tags.is_empty())))
 }

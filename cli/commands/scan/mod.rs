@@ -1,11 +1,14 @@
 //! `evmgate scan`, and what `watch` shares with it.
 
 pub mod alert;
+mod chat;
 mod detectors;
+mod flood;
 pub mod inspect;
 mod mentions;
 pub mod options;
 pub mod outlet;
+pub mod webhook;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -15,13 +18,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
-use evmgate_chain::{Address, At, B256, Node, networks};
+use evmgate_chain::{Address, At, B256, Node, is_delegation, networks};
 
-use self::inspect::Inspector;
+pub use self::detectors::may_create;
+use self::inspect::{Inspector, Origin};
 use self::options::{Options, block_number};
+use self::webhook::Webhook;
 use super::watch::{Follower, Store};
 use crate::args::FailOn;
-use crate::{Status, output, threads};
+use crate::{Status, output, secrets, threads};
 
 const SOURCE_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -76,10 +81,11 @@ enum Target {
 
 impl Target {
     fn parse(text: &str) -> Result<Self> {
-        ensure!(!text.contains("://"), "a URL is no target: give it with --rpc-url");
         let digits = text.trim().to_lowercase();
         let target = digits.parse().map(Self::Address).or_else(|_| digits.parse().map(Self::Transaction));
-        target.map_err(|_| anyhow!("`{text}` is neither an address (40 hex digits) nor a transaction's hash (64)"))
+        target.map_err(|_| {
+            anyhow!("`{}` is neither an address (40 hex digits) nor a transaction's hash (64)", secrets::masked(text))
+        })
     }
 }
 
@@ -90,8 +96,8 @@ pub fn run(args: &ScanArgs) -> Result<Status> {
     ensure!(endpoints.len() == 1, "`scan` reads one node: name it with --rpc-url");
     let mut inspector = Inspector::new(&args.options, SOURCE_TIMEOUT)?;
     inspector.min_level = args.fail_on.level().map_or(inspector.min_level, |level| level.min(inspector.min_level));
-    let patience = Duration::from_secs(args.options.patience.into());
-    let node = Node::open(endpoints[0].clone(), patience, say)?;
+    let patience = args.options.patience();
+    let node = Node::open(endpoints[0].clone(), patience, say)?.with_traces(!args.options.no_traces);
     for url in &args.funding_rpc_url {
         let endpoint = evmgate_chain::Endpoint::new(url).context("cannot use --funding-rpc-url")?;
         inspector.tracer.add_node(&Node::open(endpoint, patience, say)?);
@@ -107,14 +113,14 @@ pub fn run(args: &ScanArgs) -> Result<Status> {
         args.to_block.as_deref().unwrap_or("latest")
     );
     let store = Store::open(args.checkpoint.as_deref().unwrap_or(scratch.path()), &name, args.checkpoint.is_some())?;
-    let outlet = outlet::Outlet::open(args.options.format, webhook, &store.outbox());
+    let outlet = outlet::Outlet::open(&args.options, webhook, &store.outbox());
     let follower = Follower::new(&inspector, &node, &store, &outlet, blocks.as_ref().map_or(0, |it| it.start), None)?;
     let scanned = match blocks {
         Some(blocks) => scan_blocks(&follower, blocks),
-        None => scan_targets(&follower, &targets),
+        None => scan_targets(&follower, &targets, args.options.no_traces),
     };
-    let ended =
-        [scanned, outlet.post(patience)].map(|it| it.map_err(|error| output::complain(&format!("{error:#}"), "")));
+    let ended = [scanned, outlet.webhook.as_ref().map_or(Ok(()), Webhook::finish)]
+        .map(|it| it.map_err(|error| output::complain(&format!("{error:#}"), "")));
     let tally = follower.tally();
     let (contracts, alerts) = (output::counted(tally.contracts, "contract"), output::counted(tally.alerts, "alert"));
     output::say(&format!("Scanned {contracts} on {}: {alerts}", networks::name(node.chain())));
@@ -125,6 +131,10 @@ pub fn run(args: &ScanArgs) -> Result<Status> {
     Ok(match tally.worst.zip(args.fail_on.level()) {
         _ if tally.has_gaps => Status::Incomplete,
         Some((worst, failing)) if worst.level() >= failing => Status::Failed,
+        _ if tally.partial > 0 && args.fail_on.level().is_some() => {
+            output::complain(&format!("{} not analysed in full", output::counted(tally.partial, "contract")), "");
+            Status::Incomplete
+        }
         _ => Status::Passed,
     })
 }
@@ -148,8 +158,7 @@ fn scan_blocks(follower: &Follower, blocks: std::ops::Range<u64>) -> Result<()> 
         follower.catch_up(blocks.end, &|| {
             follower.settle_all()?;
             // A webhook that is down is waited for at the end.
-            let _ = follower.outlet.post(Duration::ZERO);
-            Ok(())
+            follower.outlet.webhook.as_ref().map_or(Ok(()), Webhook::post_at_once)
         })?;
         follower.settle_all()
     };
@@ -157,7 +166,7 @@ fn scan_blocks(follower: &Follower, blocks: std::ops::Range<u64>) -> Result<()> 
 }
 
 /// One bad target does not stop the rest.
-fn scan_targets(follower: &Follower, targets: &[Target]) -> Result<()> {
+fn scan_targets(follower: &Follower, targets: &[Target], no_traces: bool) -> Result<()> {
     let (inspector, node) = (follower.inspector, follower.node);
     let head = node.head()?;
     let inspect = |index: usize| match targets[index] {
@@ -165,25 +174,26 @@ fn scan_targets(follower: &Follower, targets: &[Target]) -> Result<()> {
             let code = node.code(address, At::Latest)?;
             ensure!(!code.is_empty(), "{address:#x} has no code on {}", networks::name(node.chain()));
             let origin = node.origin(address, head)?;
-            if origin.is_none() && !code.starts_with(&[0xef]) {
+            if origin.is_none() && !is_delegation(&code) {
                 say(&format!(
                     "{address:#x}: the node cannot show its creation, so its constructor and deployer were not checked"
                 ));
             }
-            let origin = origin.as_ref().map(|(block, creation)| (block, creation));
+            let origin = origin.as_ref().map(|(block, creation)| Origin { block, creation, block_returns: 0 });
             Ok(vec![inspector.inspect(node, address, &code, origin, At::Latest)?])
         }
         Target::Transaction(hash) => {
             let Some(number) = node.block_of(hash)? else { bail!("the node knows of no mined transaction {hash}") };
             let block = node.block(number)?;
             let activity = node.activity(&block)?;
-            follower.note_untraced(&activity, number);
+            let is_gap = activity.untraced.is_some_and(|mut untraced| {
+                untraced.indices.retain(|&index| block.transaction(index).0 == hash);
+                follower.note_untraced(&block, &untraced)
+            });
             let made = activity.creations.iter().filter(|creation| creation.transaction == hash);
-            let inspections = made
-                .map(|it| inspector.inspect(node, it.address, &it.runtime_code, Some((&block, it)), At::Block(number)));
-            let inspections = inspections.collect::<Result<Vec<_>, _>>()?;
-            if inspections.is_empty() {
-                say(&format!("{hash} made no contract{}", if activity.untraced.is_some() { " itself" } else { "" }));
+            let inspections = made.map(|creation| follower.inspect(&block, creation)).collect::<Result<Vec<_>, _>>()?;
+            if inspections.is_empty() && !is_gap {
+                say(&format!("{hash} made no contract{}", if no_traces { " itself" } else { "" }));
             }
             Ok(inspections)
         }
@@ -191,7 +201,7 @@ fn scan_targets(follower: &Follower, targets: &[Target]) -> Result<()> {
     for inspected in threads::map(targets.len(), inspect) {
         match inspected {
             Ok(inspections) => follower.publish(inspections)?,
-            Err::<_, anyhow::Error>(error) => follower.note_gap(&format!("{error:#}")),
+            Err::<_, anyhow::Error>(error) => follower.note_gap(&format!("{error:#}"), ""),
         }
     }
     follower.settle_all()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
@@ -19,7 +20,7 @@ pub struct Options {
     /// How to print alerts; `json` prints one a line
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
-    /// Also post each alert here as JSON, at least once [env: EVMGATE_WEBHOOK]
+    /// Also post each alert here as JSON, at least once; Slack and Discord can show it [env: EVMGATE_WEBHOOK]
     #[arg(long, value_name = "URL")]
     webhook: Option<String>,
     /// The lowest level to report: `note` shows low alerts, `error` only high and critical ones
@@ -49,12 +50,15 @@ pub struct Options {
     /// Lower the severity where this Sourcify-compatible server has the source
     #[arg(long, value_name = "URL")]
     pub sourcify: Option<String>,
+    /// Ask for no traces, and so check only the contracts that transactions create directly
+    #[arg(long)]
+    pub no_traces: bool,
     /// How far back to search for a deployer's funding
     #[arg(long, value_name = "DAYS", default_value_t = 180)]
     pub funding_days: u32,
-    /// How long one request may keep failing before `scan` gives up, or `watch` starts the block again
+    /// How long one request may keep failing before `scan` gives up, or `watch` puts it off
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
-    pub patience: u32,
+    patience: u32,
     /// How many blocks or contracts to work on at once
     #[arg(long, short, value_name = "N", default_value = "8")]
     pub jobs: NonZeroUsize,
@@ -69,6 +73,10 @@ pub enum Format {
 }
 
 impl Options {
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs(self.patience.into())
+    }
+
     pub fn webhook(&self) -> Result<Option<Endpoint>> {
         let url = self.webhook.clone().or_else(|| std::env::var(WEBHOOK_VARIABLE).ok().filter(|url| !url.is_empty()));
         url.map(|url| Endpoint::new(&url).context("cannot use --webhook")).transpose()

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use evmgate_chain::{Activity, At, B256, Backoff, Block, Error, Fault, Sight, networks};
+use evmgate_chain::{Activity, B256, Backoff, Block, Error, Fault, Sight, networks};
 
 use super::Follower;
 use super::store::Done;
@@ -58,17 +58,7 @@ impl Follower<'_> {
         let reads = threads::map((end - first).min(BATCH) as usize, |offset| self.read(first + offset as u64));
         let whole = reads.iter().map_while(|read| read.as_ref().ok());
         let made: Vec<_> = whole.flat_map(|read| read.activity.creations.iter().map(|it| (&read.block, it))).collect();
-        let inspect = |index: usize| {
-            let (block, creation) = made[index];
-            self.inspector.inspect(
-                self.node,
-                creation.address,
-                &creation.runtime_code,
-                Some(made[index]),
-                At::Block(block.number()),
-            )
-        };
-        let mut inspections = threads::map(made.len(), inspect).into_iter();
+        let mut inspections = self.inspect_all(&made).into_iter();
         let committed = reads.iter().try_for_each(|read| {
             let read = read.as_ref().map_err(Error::clone)?;
             let own = inspections.by_ref().take(read.activity.creations.len()).collect::<Result<_, _>>()?;
@@ -93,11 +83,17 @@ impl Follower<'_> {
         if lock(&self.checkpoint).recent.back().is_some_and(|parent| parent.hash != block.parent_hash) {
             return Err(Error::new(Fault::Reorganised, format!("block {number} does not follow the block before it")));
         }
-        self.note_untraced(activity, number);
+        if let Some(untraced) = activity.untraced.as_ref().filter(|_| self.watching.is_none()) {
+            self.note_untraced(block, untraced);
+        }
         self.inspector.tracer.note(self.node.chain(), sight);
         let mut checkpoint = lock(&self.checkpoint);
         if checkpoint.recent.len() == KEPT_BLOCKS {
             checkpoint.recent.pop_front();
+        }
+        checkpoint.withdrawn.retain(|&(gone, _)| gone + KEPT_BLOCKS as u64 >= number);
+        if self.watching.is_some() {
+            self.put_off(&mut checkpoint, block, activity);
         }
         checkpoint.recent.push_back(Done { number, hash: block.hash, withdrawals: Vec::new() });
         checkpoint.next_block = number + 1;
@@ -126,6 +122,10 @@ impl Follower<'_> {
         if gone.len() == KEPT_BLOCKS {
             say(&format!("{chain}: blocks before {fork} may have changed too; `evmgate scan` can check them"));
         }
+        let alerted = gone.iter().filter(|it| !it.withdrawals.is_empty());
+        checkpoint.withdrawn.extend(alerted.map(|it| (it.number, it.hash)));
+        checkpoint.reorganisations += 1;
+        checkpoint.retraces.retain(|it| it.block < fork);
         checkpoint.unsent.extend(gone.into_iter().flat_map(|it| it.withdrawals));
         checkpoint.follow_ups.retain(|it| it.alert.subject.block < Some(fork));
         checkpoint.repeats.rewind(fork);
@@ -141,7 +141,8 @@ impl Follower<'_> {
         let mut step = || -> Result<()> {
             let (head, next) = (self.node.head()?, self.next_block());
             let end = (head + 1).saturating_sub(confirmations);
-            if next < end && !lock(&self.checkpoint).is_backed_up() {
+            // Only old blocks wait for the funding searches, or a flood of suspects would delay the next alert.
+            if next < end && (end - next <= BATCH || !lock(&self.checkpoint).is_backed_up()) {
                 return self.advance(end);
             }
             // A block can be replaced without the chain growing.

@@ -1,9 +1,10 @@
 //! What is found out about a suspicious contract after its alert, so that no slow search delays that.
 
+use std::collections::VecDeque;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use evmgate_chain::Error;
+use evmgate_chain::{Error, Funding};
 use serde::{Deserialize, Serialize};
 
 use super::Follower;
@@ -15,7 +16,8 @@ use crate::commands::scan::{lock, say};
 const SOURCE_PAUSES: [u64; 6] = [5, 25, 90, 480, 3000, 18_000];
 const SOURCE_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_FUNDING_PAUSE: u64 = 300;
-/// Beyond this, the oldest that has been tried is given up.
+const MOST_FUNDING_TRIES: u32 = 24;
+/// Beyond this, the oldest that has been tried is given up; beyond four times this, the oldest of all.
 const CAPACITY: usize = 500;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,6 +36,11 @@ pub enum Question {
     Source,
 }
 
+enum Answer {
+    Funded(Funding),
+    Verified,
+}
+
 fn now() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
@@ -41,6 +48,12 @@ fn now() -> u64 {
 impl FollowUp {
     fn is(&self, other: &Self) -> bool {
         self.question == other.question && self.alert.id == other.alert.id
+    }
+
+    /// The contracts of one transaction share their deployer, and so one search.
+    fn shares_answer(&self, other: &Self) -> bool {
+        let origin = |it: &Self| (it.question, it.alert.subject.block_hash, it.alert.subject.transaction);
+        self.is(other) || self.question == Question::Funding && origin(self) == origin(other)
     }
 
     fn is_waiting(&self) -> bool {
@@ -52,9 +65,10 @@ impl Checkpoint {
     pub fn follow_up(&mut self, question: Question, alert: &Alert) {
         let due = if question == Question::Source { now() + SOURCE_PAUSES[0] } else { 0 };
         self.follow_ups.push_back(FollowUp { question, alert: alert.clone(), tries: 0, due });
+        let is_full = self.follow_ups.len() > 4 * CAPACITY;
         if self.follow_ups.len() > CAPACITY
-            && let Some(oldest) =
-                self.follow_ups.iter().position(|it| !it.is_waiting()).and_then(|at| self.follow_ups.remove(at))
+            && let Some(at) = self.follow_ups.iter().position(|it| !it.is_waiting()).or(is_full.then_some(0))
+            && let Some(oldest) = self.follow_ups.remove(at)
             && oldest.question == Question::Funding
         {
             say(&format!("{:#x}: gave up tracing its deployer's funding", oldest.alert.subject.address));
@@ -88,6 +102,10 @@ impl Follower<'_> {
                 self.close(&open, None, SOURCE_PAUSES.get(open.tries as usize + 1).copied())?
             }
             (Ok(answer), _) => self.close(&open, answer, None)?,
+            (Err(error), _) if open.tries >= MOST_FUNDING_TRIES => {
+                say(&format!("{:#x}: gave up tracing its deployer's funding: {error}", open.alert.subject.address));
+                self.close(&open, None, None)?;
+            }
             (Err(error), _) => {
                 say(&format!(
                     "{:#x}: its deployer's funding will be traced again: {error}",
@@ -99,31 +117,36 @@ impl Follower<'_> {
         Ok(true)
     }
 
-    fn ask(&self, open: &FollowUp) -> Result<Option<Alert>, Error> {
+    fn ask(&self, open: &FollowUp) -> Result<Option<Answer>, Error> {
         let subject = &open.alert.subject;
         Ok(match (open.question, subject.deployer, subject.block.zip(subject.transaction_index)) {
             (Question::Funding, Some(deployer), Some(moment)) => {
-                let funding = self.inspector.tracer.trace(subject.chain, deployer, moment)?;
-                funding.map(|funding| open.alert.amended(|dossier| dossier.funding = Some(funding)))
+                self.inspector.tracer.trace(subject.chain, deployer, moment)?.map(Answer::Funded)
             }
             (Question::Funding, ..) => None,
-            (Question::Source, ..) => (self.inspector.is_verified(subject, SOURCE_TIMEOUT) == Some(true))
-                .then(|| open.alert.amended(|dossier| dossier.verified = Some(true))),
+            (Question::Source, ..) => {
+                (self.inspector.is_verified(subject, SOURCE_TIMEOUT) == Some(true)).then_some(Answer::Verified)
+            }
         })
     }
 
     /// Sends the answer, or puts the question off for `pause` seconds.
-    fn close(&self, open: &FollowUp, answer: Option<Alert>, pause: Option<u64>) -> Result<()> {
+    fn close(&self, asked: &FollowUp, answer: Option<Answer>, pause: Option<u64>) -> Result<()> {
         let mut checkpoint = lock(&self.checkpoint);
-        // A reorganisation may have taken it away in the meantime.
-        let Some(at) = checkpoint.follow_ups.iter().position(|it| it.is(open)) else { return Ok(()) };
-        checkpoint.follow_ups.remove(at);
-        checkpoint.follow_ups.extend(pause.map(|pause| FollowUp {
-            tries: open.tries + 1,
-            due: now() + pause,
-            ..open.clone()
-        }));
-        answer.into_iter().for_each(|alert| self.raise(&mut checkpoint, alert));
+        // A reorganisation may have taken them away in the meantime.
+        let (closed, open): (VecDeque<_>, _) = checkpoint.follow_ups.drain(..).partition(|it| it.shares_answer(asked));
+        checkpoint.follow_ups = open;
+        for follow_up in closed {
+            if let Some(answer) = &answer {
+                let amended = follow_up.alert.amended(|dossier| match answer {
+                    Answer::Funded(funding) => dossier.funding = Some(funding.clone()),
+                    Answer::Verified => dossier.verified = Some(true),
+                });
+                self.raise(&mut checkpoint, amended);
+            }
+            let again = |pause| FollowUp { tries: follow_up.tries + 1, due: now() + pause, ..follow_up };
+            checkpoint.follow_ups.extend(pause.map(again));
+        }
         self.flush(&mut checkpoint)
     }
 }

@@ -1,18 +1,19 @@
 //! One chain's alerts, from their inspection until they cannot be lost.
 
 use std::sync::Mutex;
+use std::time::Instant;
 
 use anyhow::Result;
-use evmgate_chain::{Activity, Fault, Node, networks};
+use evmgate_chain::{At, Block, Creation, Error, Node};
 
 use super::Store;
 use super::follow_up::Question;
 use super::store::{Checkpoint, Tally};
 use crate::commands::scan::alert::{Alert, State};
-use crate::commands::scan::inspect::{Inspection, Inspector};
+use crate::commands::scan::inspect::{Inspection, Inspector, Origin};
 use crate::commands::scan::outlet::Outlet;
-use crate::commands::scan::{lock, say, say_once};
-use crate::output;
+use crate::commands::scan::{lock, say};
+use crate::{output, threads};
 
 pub struct Follower<'a> {
     pub inspector: &'a Inspector,
@@ -23,6 +24,8 @@ pub struct Follower<'a> {
     pub(super) watching: Option<Watching>,
     pub(super) checkpoint: Mutex<Checkpoint>,
     pub(super) is_resumed: bool,
+    /// Set while the user has been told that the node gives no traces: when it was last asked for them.
+    pub(super) outage: Mutex<Option<Instant>>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +51,8 @@ impl<'a> Follower<'a> {
         let saved = store.load()?;
         let is_resumed = saved.is_some();
         let checkpoint = Mutex::new(saved.unwrap_or(Checkpoint { next_block: first, ..Checkpoint::default() }));
-        let follower = Self { inspector, node, outlet, store, watching, checkpoint, is_resumed };
+        let follower =
+            Self { inspector, node, outlet, store, watching, checkpoint, is_resumed, outage: Mutex::default() };
         follower.flush(&mut lock(&follower.checkpoint))?;
         Ok(follower)
     }
@@ -79,27 +83,34 @@ impl<'a> Follower<'a> {
         self.flush(&mut checkpoint)
     }
 
-    pub fn note_gap(&self, cause: &str) {
-        output::complain(cause, "");
+    pub fn note_gap(&self, cause: &str, help: &str) {
+        output::complain(cause, help);
         lock(&self.checkpoint).tally.has_gaps = true;
     }
 
-    pub fn note_untraced(&self, activity: &Activity, block: u64) {
-        let (chain, missed) = (networks::name(self.node.chain()), "contracts made by factories are not seen");
-        match &activity.untraced {
-            None => {}
-            Some(error) if error.fault == Fault::Unsupported => {
-                say_once(&format!("{chain}: no traces, so {missed}: {error}"))
-            }
-            Some(error) if error.fault == Fault::Pruned => {
-                say_once(&format!("{chain}: the node has no traces of old blocks, so there {missed}"));
-            }
-            Some(error) => self.note_gap(&format!("{chain}: no traces of block {block}, so there {missed}: {error}")),
-        }
+    /// How often the block's alerts have been withdrawn.
+    pub(super) fn returns(&self, block: &Block) -> usize {
+        lock(&self.checkpoint).withdrawn.iter().filter(|(_, hash)| *hash == block.hash).count()
+    }
+
+    pub fn inspect(&self, block: &Block, creation: &Creation) -> Result<Inspection, Error> {
+        let origin = Origin { block, creation, block_returns: self.returns(block) };
+        self.inspector.inspect(
+            self.node,
+            creation.address,
+            &creation.runtime_code,
+            Some(origin),
+            At::Block(block.number()),
+        )
+    }
+
+    pub(super) fn inspect_all(&self, made: &[(&Block, &Creation)]) -> Vec<Result<Inspection, Error>> {
+        threads::map(made.len(), |index| self.inspect(made[index].0, made[index].1))
     }
 
     pub(super) fn take(&self, checkpoint: &mut Checkpoint, inspection: Inspection) {
         checkpoint.tally.contracts += 1;
+        checkpoint.tally.partial += usize::from(inspection.is_partial);
         checkpoint.tally.has_gaps |= !inspection.problems.is_empty();
         inspection.problems.iter().for_each(|problem| output::complain(problem, ""));
         if let Some((alert, fingerprint)) = inspection.suspicion {

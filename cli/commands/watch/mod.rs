@@ -1,10 +1,12 @@
-//! `evmgate watch`. Each chain has a thread for its blocks, one for follow-ups and one for the webhook.
+//! `evmgate watch`. Each chain has a thread for its blocks, one for follow-ups, one for missing traces and one for
+//! the webhook.
 
 mod blocks;
 mod follow_up;
 mod follower;
 mod repeats;
 mod store;
+mod untraced;
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -101,7 +103,7 @@ impl Watch<'_> {
         let (chain, name) = (node.chain(), networks::name(node.chain()));
         ensure!(lock(&self.chains).insert(chain), "two of the nodes are of {name}; give one for each chain");
         let store = Store::open(&args.checkpoint, &Store::name(&args.checkpoint, chain, genesis)?, true)?;
-        let outlet = Outlet::open(args.options.format, self.webhook.clone(), &store.outbox());
+        let outlet = Outlet::open(&args.options, self.webhook.clone(), &store.outbox());
         let first = self.first_blocks.get(chain).copied().unwrap_or(head.saturating_sub(args.confirmations));
         let watching = Watching { learn_after: args.learn_after };
         let follower = Follower::new(&self.inspector, &node, &store, &outlet, first, Some(watching))?;
@@ -127,7 +129,10 @@ impl Watch<'_> {
                 self.await_other_chains();
                 or_exit(|| idle(&|| follower.settle_one()))
             });
-            scope.spawn(|| or_exit(|| idle(&|| outlet.post(Duration::MAX).map(|()| false))));
+            scope.spawn(|| or_exit(|| idle(&|| follower.retrace_one())));
+            if let Some(webhook) = &outlet.webhook {
+                scope.spawn(|| or_exit(|| idle(&|| webhook.post().map(|()| false))));
+            }
             // What this fails to read is read when an alert needs it.
             scope.spawn(|| follower.recall_funding().unwrap_or_else(|error| say(&format!("{name}: {error}"))));
             or_exit(|| follower.follow(args.confirmations, Duration::from_millis(args.poll_interval.into())));
@@ -146,7 +151,8 @@ impl Watch<'_> {
     /// The node, its latest block and its genesis. One that is down is waited for, unless all are.
     fn connect(&self, endpoint: &Endpoint) -> Result<(Node, u64, Option<evmgate_chain::B256>)> {
         let open = || {
-            let node = Node::open(endpoint.clone(), Duration::from_secs(self.args.options.patience.into()), say)?;
+            let node = Node::open(endpoint.clone(), self.args.options.patience(), say)?;
+            let node = node.hurried(true).with_traces(!self.args.options.no_traces);
             Ok::<_, evmgate_chain::Error>((node.clone(), node.head()?, node.genesis()?))
         };
         let (mut backoff, mut is_counted) = (Backoff::default(), true);

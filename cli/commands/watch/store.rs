@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::follow_up::FollowUp;
 use super::repeats::Repeats;
+use super::untraced::Retrace;
 use crate::commands::scan::alert::{Alert, Severity};
 use crate::output;
 
@@ -28,6 +29,14 @@ pub struct Checkpoint {
     pub follow_ups: VecDeque<FollowUp>,
     pub repeats: Repeats,
     pub tally: Tally,
+    #[serde(default)]
+    pub retraces: VecDeque<Retrace>,
+    /// The number and hash of a block for each time that its alerts were withdrawn, as long as it can come back.
+    #[serde(default)]
+    pub withdrawn: Vec<(u64, B256)>,
+    /// How many this process has seen.
+    #[serde(skip)]
+    pub reorganisations: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +55,9 @@ pub struct Tally {
     pub worst: Option<Severity>,
     /// Whether something could not be checked.
     pub has_gaps: bool,
+    /// How many contracts the detectors left parts of out.
+    #[serde(default)]
+    pub partial: usize,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -105,6 +105,11 @@ impl Anvil {
         self.send(WHALE, None, 0, &(creation(name) + &word(argument))).address
     }
 
+    /// Deploys exactly this runtime code.
+    pub fn deploy_code(&self, code: &str) -> Made {
+        self.send(WHALE, None, 0, &format!("61{:04x}80600a5f395ff3{code}", code.len() / 2))
+    }
+
     /// Has a new factory make the contract under `depth` calls. Also returns the factory.
     pub fn make(&self, name: &str, depth: u32, undo: bool) -> (Made, String) {
         let (factory, code) = (self.deploy("Factory").address, creation(name));

@@ -110,5 +110,8 @@ fn a_webhook_gets_each_alert_despite_refusals_and_a_kill() {
         .says("did not take an alert");
     is_up.store(true, Relaxed);
     let _watcher = Watcher::start(&folder.root, &anvil.url, &["--webhook", &url]);
-    assert_eq!([(); 2].map(|()| taken.recv_timeout(DEADLINE).unwrap()), printed);
+    for printed in printed {
+        let posted = taken.recv_timeout(DEADLINE).unwrap();
+        printed.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&posted[key], value, "{key}"));
+    }
 }

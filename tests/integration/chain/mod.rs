@@ -4,10 +4,13 @@ pub mod anvil;
 mod detector;
 mod faults;
 mod funding;
+mod gaps;
+mod hostile;
 mod scan;
 mod servers;
 mod watch;
 mod watcher;
+mod webhook;
 
 use std::sync::LazyLock;
 
@@ -16,6 +19,7 @@ use serde_json::Value;
 use crate::tools::{self, Mode, Outcome, SOLC};
 
 const CREATION: &str = "SUSPICIOUS-CONTRACT-CREATION";
+const INCOMPLETE: &str = "analysis-incomplete";
 const FUNDED: &str = "SUSPICIOUS-CONTRACT-CREATION-SUSPICIOUS-FUNDING";
 
 fn contracts() -> &'static Value {

@@ -90,7 +90,7 @@ fn proxies_and_delegated_accounts_are_followed() {
 }
 
 #[test]
-fn factories_are_seen_through_either_kind_of_trace_and_their_absence_is_told() {
+fn factories_are_seen_through_either_kind_of_trace_and_their_absence_fails() {
     let anvil = Anvil::start(31337);
     let direct = anvil.deploy("Suspect").address;
     anvil.make("Suspect", 1, true);
@@ -103,7 +103,7 @@ fn factories_are_seen_through_either_kind_of_trace_and_their_absence_is_told() {
         assert!(!outcome.stderr.contains("traces"));
     }
     for missing in [&["trace_", "debug_"][..], &["trace_", "debug_", "eth_getBlockReceipts"]] {
-        let outcome = scan(&Server::without(&anvil, missing).url, &["--from-block", "0"]).exits(1);
+        let outcome = scan(&Server::without(&anvil, missing).url, &["--from-block", "0"]).exits(2);
         assert_eq!(
             flagged(&outcome.says("no traces, so contracts made by factories are not seen"), CREATION),
             [direct.as_str()]

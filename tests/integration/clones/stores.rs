@@ -7,7 +7,7 @@ use evmgate_index::{Entry, Index, Place, Search, Space, Unit};
 
 use super::postgres::Postgres;
 use super::{folder_of, matched, runtime};
-use crate::project::Project;
+use crate::project::{Project, foundry_toml};
 use crate::tools::{Mode, Outcome, evmgate};
 
 struct Store {
@@ -70,6 +70,7 @@ macro_rules! on_both_stores {
 
 on_both_stores!(
     equal_code_is_stored_once_and_leaves_with_its_last_place,
+    a_file_that_is_added_again_loses_the_contracts_that_it_lost,
     another_model_is_refused_until_the_code_is_embedded_again,
     writers_at_once_and_a_killed_one_lose_nothing,
     a_search_agrees_with_an_exact_one_on_any_chain
@@ -92,6 +93,32 @@ fn equal_code_is_stored_once_and_leaves_with_its_last_place(store: &Store) {
     store.folder.write("Clock.json", store.folder.read("Bank.json"));
     store.run(&["index", "add", "Clock.json"]).exits(0);
     assert_eq!(store.nearest("Bank.json:repay", "2"), ["Bank.json", "Clock.json"]);
+}
+
+fn a_file_that_is_added_again_loses_the_contracts_that_it_lost(store: &Store) {
+    let contracts = || {
+        let listed = store.run(&["index", "list", "--format", "json"]).exits(0).json();
+        listed.as_array().unwrap().iter().map(|it| it["contract"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    let source = |names: &str| {
+        let contract = |name| format!("contract {name} {{ uint public count{name}; }}\n");
+        "pragma solidity ^0.8.0;\ninterface I {}\n".to_owned()
+            + &names.split_whitespace().map(contract).collect::<String>()
+    };
+    let project = store.folder.write("app/foundry.toml", foundry_toml(Mode::Plain, ""));
+    project
+        .write("app/src/A.sol", source("A1 A2"))
+        .write("app/src/B.sol", source("B1"))
+        .write("app/src/C.sol", source("C1"));
+    store.run(&["index", "add", "app", "Bank.json"]).exits(0);
+    project.write("app/src/A.sol", source("A1 A3")).write("app/src/B.sol", source(""));
+    store.run(&["index", "add", "app/src/A.sol"]).exits(0).says("Removed 1 contract");
+    assert_eq!(contracts(), "Bank A1 A3 B1 C1");
+    store.run(&["index", "add", "app"]).exits(0);
+    assert_eq!(contracts(), "Bank A1 A3 C1");
+    project.write("app/src/C.sol", "contract C1 { uint a = ; }").write("Bank.json", "{");
+    store.run(&["index", "add", "app", "Bank.json"]).exits(2);
+    assert_eq!(contracts(), "Bank A1 A3 C1");
 }
 
 fn another_model_is_refused_until_the_code_is_embedded_again(store: &Store) {
@@ -171,4 +198,27 @@ fn a_folder_that_lost_its_graph_is_still_searched_whole() {
     assert_eq!(store.nearest("Clock.json:tick", "1"), ["Clock.json"]);
     store.run(&["index", "add", "Bank.json"]).exits(0);
     assert!(std::fs::read(store.folder.root.join("index/functions.usearch")).unwrap().len() > graph.len() / 2);
+}
+
+#[test]
+fn a_graph_with_any_damage_is_not_believed_and_is_built_again() {
+    let store = Store::new(None);
+    store.run(&["index", "add", "Bank.json", "Clock.json"]).exits(0);
+    let (file, before) = (store.folder.root.join("index/functions.usearch"), store.nearest("Clock.json:tick", "3"));
+    for round in 0..6 {
+        let mut graph = std::fs::read(&file).unwrap();
+        // The first rounds leave the layout whole, and hit only the nodes at the end.
+        let start = graph.len() - [100, 300, 700, 1100, graph.len() / 2, graph.len() - 8][round];
+        graph[start..].iter_mut().step_by(round + 1).for_each(|byte| *byte ^= 0x7f);
+        std::fs::write(&file, &graph).unwrap();
+        assert_eq!(store.nearest("Clock.json:tick", "3"), before);
+        store.write_variants("more", round as u32..round as u32 + 1);
+        store.run(&["index", "add", "more"]).exits(0);
+        assert_ne!(std::fs::read(&file).unwrap(), graph);
+        store.run(&["index", "remove", "more"]).exits(0);
+    }
+    // As an index is that was written before graphs had checksums.
+    store.execute("DELETE FROM evmgate_settings WHERE key NOT IN ('format', 'model')");
+    assert_eq!(store.nearest("Clock.json:tick", "3"), before);
+    store.run(&["index", "add", "more"]).exits(0);
 }
