@@ -91,7 +91,7 @@ runs:
     - name: Restore an earlier build
       id: restore
       if: steps.install.outputs.cache-key != ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       continue-on-error: true
       with:
         key: ${{ steps.install.outputs.cache-key }}
@@ -108,7 +108,7 @@ runs:
     # Saved now, before the project's build can touch it, and whether or not the gate passes.
     - name: Keep the build
       if: steps.build.outcome == 'success'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       continue-on-error: true
       with:
         key: ${{ steps.install.outputs.cache-key }}
@@ -134,9 +134,9 @@ runs:
         PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
 
-    # The report of an incomplete check would close alerts that were not looked at.
+    # Not for an incomplete check, a merge_group, or a report that is not the ref's own: see check.sh.
     - name: Upload to code scanning
-      if: inputs.upload-sarif == 'true' && steps.check.outputs.status != '2'
+      if: inputs.upload-sarif == 'true' && steps.check.outputs.may-upload == 'true'
       uses: github/codeql-action/upload-sarif@v4
       continue-on-error: true
       with:

@@ -63,6 +63,16 @@ fi
 cat "$reports/evmgate.txt"
 cat "$reports/evmgate.md" >>"$GITHUB_STEP_SUMMARY"
 
+# An upload closes each alert of the run's ref that it lacks, so the report must be whole, and be about that ref.
+may_upload() {
+  [ "$status" != 2 ] && is_trusted_event || return 1
+  # A merge queue's branch may be gone before the upload ends, and nobody sees its alerts.
+  [ "$GITHUB_EVENT_NAME" != merge_group ] && [[ ${GITHUB_REF:-} != refs/heads/gh-readonly-queue/* ]] || return 1
+  # What the base already had is left out, which is right only for a pull request.
+  [ -z "$base" ] || [[ $GITHUB_EVENT_NAME == pull_request* ]]
+}
+if may_upload; then output may-upload true; fi
+
 output status "$status"
 output new-findings "$(grep -c '^ *"ruleId": ' "$reports/evmgate.sarif" || true)"
 output sarif-file "$reports/evmgate.sarif"

@@ -4,8 +4,8 @@
 source "$GITHUB_ACTION_PATH/action/common.sh"
 
 [[ $INPUT_BUILD =~ ^(true|false)$ ]] || fail "The input 'build' must be true or false."
-if [ "$GITHUB_EVENT_NAME" = pull_request_target ] && [ "$INPUT_BUILD" = true ]; then
-  fail "evmgate refuses to build under pull_request_target, where a stranger's code would run with this repository's secrets. Use the pull_request event."
+if [ "$INPUT_BUILD" = true ] && ! is_trusted_event; then
+  fail "evmgate refuses to build under $GITHUB_EVENT_NAME, where a stranger's code could run with this repository's secrets. Use the pull_request event."
 fi
 if [ -n "$INPUT_BINARY" ]; then
   output program "$INPUT_BINARY"
@@ -43,7 +43,8 @@ url=${INPUT_RELEASES_URL:-$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/downloa
 archive=evmgate-$target.tar.gz
 
 download() {
-  curl --fail --silent --show-error --location --retry 3 --output "$1" --url "$url/$1" || fail "Cannot download $url/$1."
+  curl --fail --silent --show-error --location --retry 3 --output "$1" --url "$url/$1" ||
+    fail "Cannot download $1 of $version. Check the inputs 'version' and 'releases-url'."
 }
 rm -rf "$folder"
 mkdir -p "$folder/bin"

@@ -19,8 +19,8 @@ const WORKFLOW_FILE: &str = ".github/workflows/evmgate.yml";
 
 #[derive(Args)]
 pub struct InitArgs {
-    /// Where GitHub finds evmgate's action [default: where this release came from; else the repository variables
-    /// EVMGATE_REPOSITORY and EVMGATE_REF]
+    /// Where GitHub finds evmgate's action [default: where this release came from; else left for you to fill
+    /// in]
     #[arg(long, value_name = "OWNER/REPO@REF", value_parser = action)]
     action: Option<String>,
     /// Install no git hook
@@ -88,7 +88,7 @@ pub fn run(args: &InitArgs) -> Result<Status> {
         let action = args.action.as_deref().or(option_env!("EVMGATE_ACTION"));
         let text = workflow::text(&found.projects, action, &paths);
         if create(&paths.root.join(WORKFLOW_FILE), &text, &paths)? && action.is_none() {
-            say("Set the repository variables EVMGATE_REPOSITORY and EVMGATE_REF on GitHub to your copy of evmgate.");
+            say("Fill in EVMGATE_REPOSITORY and EVMGATE_REF at its top, to name your copy of evmgate.");
         }
     }
     if !args.no_hook {

@@ -18,7 +18,7 @@ on:
 
 permissions:
   contents: read
-
+ADDRESS
 jobs:
   evmgate:
     runs-on: ubuntu-latest
@@ -27,21 +27,29 @@ jobs:
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
           submodules: recursive
 ";
 
-const FROM_VARIABLES: &str = "      - name: Say where evmgate is
-        if: vars.EVMGATE_REPOSITORY == ''
+/// In the file itself, since a fork's pull request gets no repository variables.
+const ADDRESS: &str = "
+env:
+  # Your copy of evmgate, as OWNER/REPO, and a tag or commit of it.
+  EVMGATE_REPOSITORY: \"\"
+  EVMGATE_REF: \"\"
+";
+
+const FROM_ADDRESS: &str = "      - name: Say where evmgate is
+        if: env.EVMGATE_REPOSITORY == ''
         run: |
-          echo '::error::Set the repository variables EVMGATE_REPOSITORY and EVMGATE_REF to your copy of evmgate.'
+          echo '::error::Fill in EVMGATE_REPOSITORY and EVMGATE_REF at the top of this workflow.'
           exit 1
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
-          repository: ${{ vars.EVMGATE_REPOSITORY }}
-          ref: ${{ vars.EVMGATE_REF }}
+          repository: ${{ env.EVMGATE_REPOSITORY }}
+          ref: ${{ env.EVMGATE_REF }}
           path: .evmgate-action
           persist-credentials: false
 ";
@@ -66,7 +74,8 @@ fn branches(paths: &Paths) -> String {
 }
 
 pub fn text(projects: &[Request], action: Option<&str>, paths: &Paths) -> String {
-    let mut text = START.replace("BRANCHES", &branches(paths));
+    let mut text =
+        START.replace("ADDRESS", if action.is_none() { ADDRESS } else { "" }).replace("BRANCHES", &branches(paths));
     if projects.iter().any(|project| project.root.join("foundry.toml").exists()) {
         text += "      - uses: foundry-rs/foundry-toolchain@v1\n";
     }
@@ -79,7 +88,7 @@ pub fn text(projects: &[Request], action: Option<&str>, paths: &Paths) -> String
     };
     let mut installs: BTreeSet<_> = projects.iter().filter_map(|project| installer(&project.root)).collect();
     if !installs.is_empty() {
-        text += "      - uses: actions/setup-node@v5\n        with:\n          node-version: 22\n          package-manager-cache: false\n";
+        text += "      - uses: actions/setup-node@v7\n        with:\n          node-version: 22\n          package-manager-cache: false\n";
     }
     let with_soldeer = projects.iter().filter(|project| project.root.join("soldeer.lock").exists());
     installs.extend(with_soldeer.map(|project| (project.root.clone(), "forge soldeer install")));
@@ -87,7 +96,7 @@ pub fn text(projects: &[Request], action: Option<&str>, paths: &Paths) -> String
         text += &format!("      - run: {command}\n        working-directory: {}\n", quoted(&paths.for_report(&folder)));
     }
     if action.is_none() {
-        text += FROM_VARIABLES;
+        text += FROM_ADDRESS;
     }
     text += &format!("      - uses: {}\n", action.unwrap_or("./.evmgate-action"));
     let start = if let [only] = projects { &only.root } else { &paths.start };

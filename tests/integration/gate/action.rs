@@ -138,11 +138,18 @@ fn pull_requests_merge_groups_and_pushes() {
     let [(_, upload)] = &job.used[..] else { panic!("{:?}", job.used) };
     assert_eq!((&*upload["category"], &*upload["sarif_file"]), ("evmgate/my app", job.get("sarif-file")));
 
-    // The upload is refused here too.
     let group = [BINARY, path, ("github.event.merge_group.base_sha", &base), ("inputs.fail-on", "never")];
-    assert_eq!(Job::run(&workspace, "merge_group", &group).ends("0", "New.sol").get("new-findings"), "1");
-    assert_eq!(Job::run(&workspace, "push", &[BINARY, path]).ends("1", "Old.sol").get("new-findings"), "3");
-    Job::run(&workspace, "pull_request_target", &pull_request).ends("", "refuses to build");
+    let job = Job::run(&workspace, "merge_group", &group).ends("0", "New.sol");
+    assert_eq!((job.get("new-findings"), job.used.len()), ("1", 0));
+    // The upload is refused, and that decides nothing.
+    let job = Job::run(&workspace, "push", &[BINARY, path, ("inputs.fail-on", "never")]).ends("0", "Old.sol");
+    assert_eq!((job.get("new-findings"), job.used.len()), ("3", 1));
+    assert!(Job::run(&workspace, "push", &[BINARY, path, ("inputs.base", &base)]).ends("1", "New.sol").used.is_empty());
+    for event in ["pull_request_target", "workflow_run", "issue_comment", "discussion_comment"] {
+        Job::run(&workspace, event, &pull_request).ends("", "refuses to build");
+    }
+    let unbuilt = Job::run(&workspace, "workflow_run", &[BINARY, path, ("inputs.build", "false")]);
+    assert!(unbuilt.ends("1", "Old.sol").used.is_empty());
     let hostile = [BINARY, ("inputs.path", "$(touch owned)\"; touch owned\n--fail-on=never")];
     assert!(Job::run(&workspace, "push", &hostile).ends("2", "cannot read it").used.is_empty());
     assert!(!workspace.root.join("owned").exists());

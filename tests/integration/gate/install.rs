@@ -124,6 +124,14 @@ fn init_sets_everything_up_and_overwrites_nothing() {
 }
 
 #[test]
+fn the_workflow_reads_nothing_that_a_forks_pull_request_lacks() {
+    let project = Project::repository();
+    project.run(&["init", "--no-hook"]).exits(0).says("Fill in EVMGATE_REPOSITORY");
+    let workflow = project.read(".github/workflows/evmgate.yml");
+    assert!(workflow.contains("env:\n") && !workflow.contains("vars.") && !workflow.contains("secrets."), "{workflow}");
+}
+
+#[test]
 fn cargo_runs_it_and_bash_completes_it() {
     let programs = Path::new(env!("CARGO_BIN_EXE_cargo-evmgate")).parent().unwrap();
     let mut cargo = command(env!("CARGO"), &repository(""));
