@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use alloy_primitives::{hex, keccak256};
-
 use super::earlier::{Earlier, Version};
 use super::examination::Examination;
 use super::ignores::Ignores;
 use super::matching::{self, Key, Today};
+use super::names::Names;
 use super::record::Record;
 use super::{Accepted, AcceptedBy, Changes, Scope, Verdict};
 use crate::args::CheckArgs;
@@ -93,7 +92,7 @@ pub fn judge(
 
     let mut verdict = Verdict::default();
     let mut changes = Changes { base: versions.first().map(|it| it.commit.clone()), ..Changes::default() };
-    let (mut used, mut seen) = (BTreeSet::new(), BTreeMap::new());
+    let mut used = BTreeSet::new();
     for (original, index) in &examination.findings {
         let (record, ways) = (&examination.records[*index], ignores.covering(original, *index));
         let level = examination.level(original, scope);
@@ -144,11 +143,6 @@ pub fn judge(
                         || bases.iter().map(|it| &it.1).chain([&baseline]).any(|it| is_worse(it, &entry.name()))
                 };
                 explain(&mut finding, is_accepted, is_known);
-                let Record { path, contract, function, rule, subject, code, .. } = record;
-                let name =
-                    [&scope.paths.for_report(path), contract, function, rule, subject, code].map(|it| &**it).join("\n");
-                let count = seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-                changes.fingerprints.push(hex::encode(&keccak256(format!("{name}\n{count}"))[..16]));
                 verdict.fails |= failing(record).is_some_and(|failing| level >= failing);
                 verdict.findings.push(finding);
             }
@@ -170,6 +164,8 @@ pub fn judge(
             .fixed
             .extend(fixed.iter().enumerate().filter(|(index, _)| !listed.contains(index)).map(|it| it.1.clone()));
     }
+    let base = bases.first().map(|(version, base)| (&version.records[..], &base.pairs));
+    changes.names = Names::new(&examination.findings, &examination.records, base, &baseline.pairs, scope.paths);
     changes.notices.extend(ignores.idle(&used, scope));
     Verdict { changes, ..verdict }
 }

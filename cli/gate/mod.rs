@@ -14,6 +14,7 @@ mod examination;
 mod ignores;
 mod judge;
 mod matching;
+mod names;
 mod outline;
 mod record;
 mod staged;

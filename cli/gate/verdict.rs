@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use evmgate_project::Discovery;
 
+use super::names::Names;
 use super::record::Record;
 use crate::finding::{Finding, Rule};
 
@@ -22,8 +23,7 @@ pub struct Verdict {
 pub struct Changes {
     /// The commit that was compared with.
     pub base: Option<String>,
-    /// For each new finding, a name that edits elsewhere leave alone.
-    pub fingerprints: Vec<String>,
+    pub names: Names,
     pub accepted: Vec<Accepted>,
     pub fixed: Vec<Record>,
     /// Whether the baseline holds any of `fixed`.

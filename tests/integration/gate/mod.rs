@@ -6,6 +6,7 @@ mod baseline;
 mod builds;
 mod dependencies;
 mod edits;
+mod gitlab;
 mod hook;
 mod install;
 mod policy;
