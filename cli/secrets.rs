@@ -6,7 +6,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use crate::args::Cli;
@@ -22,7 +22,13 @@ pub fn parse_arguments() -> Cli {
         // clap quotes what it refuses, so it is asked to refuse the masked arguments instead.
         let mask = |argument: OsString| OsString::from(masked(&argument.to_string_lossy()));
         let arguments = std::env::args_os().take(1).chain(std::env::args_os().skip(1).map(mask));
-        Cli::command().try_get_matches_from(arguments).err().unwrap_or_else(|| clap::Error::new(error.kind())).exit()
+        let masked = Cli::command().try_get_matches_from(arguments).err();
+        let mut error = masked.unwrap_or_else(|| clap::Error::new(error.kind()));
+        if error.get(ContextKind::InvalidArg).is_some_and(|refused| refused.to_string().ends_with(MASK)) {
+            let tip = "a node's URL goes after `--rpc-url`, in the commands that read a chain";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
     });
     if let Some(error) = misplaced(&mut command, &matches) {
         error.exit();

@@ -60,6 +60,7 @@ fn a_url_whose_flag_was_forgotten_is_never_repeated() {
         }
     }
     folder.run(&["index", "add", &urls[0]]).says("`https://***` looks like a URL").says("--rpc-url");
+    folder.run(&["watch", &urls[0]]).says("--rpc-url");
     for command in ["watch", "scan"] {
         is_refused_unseen(&folder, folder.run(&[command, &KEY.repeat(2)]));
     }
