@@ -35,6 +35,9 @@ pub struct Alert {
     /// How many more findings of its rule in this contract it stands for.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub omitted: usize,
+    /// Further contracts of its transaction that it stands for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Address>,
     #[serde(flatten)]
     pub dossier: Option<Dossier>,
 }
@@ -155,6 +158,7 @@ impl Alert {
             message,
             functions: Vec::new(),
             omitted: 0,
+            others: Vec::new(),
             dossier: None,
         }
     }
@@ -193,7 +197,8 @@ impl Alert {
         let Some(mut dossier) = self.dossier.clone() else { return self.clone() };
         amend(&mut dossier);
         let amended = Self::suspicious(&self.subject, self.score, self.threshold, dossier);
-        Self { status: if amended.id == self.id { State::Updated } else { State::New }, ..amended }
+        let status = if amended.id == self.id { State::Updated } else { State::New };
+        Self { status, others: self.others.clone(), ..amended }
     }
 
     /// What to send if its block leaves the chain.
@@ -230,6 +235,7 @@ impl Alert {
             self.score.zip(self.threshold).map(|(score, threshold)| format!("{score:.3}, threshold {threshold:.3}")),
         );
         line("in", Some(self.functions.join(", ")));
+        line("also", Some(self.others.iter().map(|it| format!("{it:#x}")).collect::<Vec<_>>().join(" ")));
         line("code at", implementation.map(|it| format!("{it:#x}")));
         line("deployer", deployer.map(|it| tagged(it, dossier.map_or(&[], |it| &it.deployer_tags))));
         line(

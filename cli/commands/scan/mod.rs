@@ -3,7 +3,7 @@
 pub mod alert;
 mod chat;
 mod detectors;
-mod flood;
+pub mod flood;
 pub mod inspect;
 mod mentions;
 pub mod options;

@@ -97,7 +97,7 @@ impl Follower<'_> {
         }
         checkpoint.recent.push_back(Done { number, hash: block.hash, withdrawals: Vec::new() });
         checkpoint.next_block = number + 1;
-        inspections.into_iter().for_each(|inspection| self.take(&mut checkpoint, inspection));
+        self.take_all(&mut checkpoint, inspections);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use super::store::{Checkpoint, Tally};
 use crate::commands::scan::alert::{Alert, State};
 use crate::commands::scan::inspect::{Inspection, Inspector, Origin};
 use crate::commands::scan::outlet::Outlet;
-use crate::commands::scan::{lock, say};
+use crate::commands::scan::{flood, lock, say};
 use crate::{output, threads};
 
 pub struct Follower<'a> {
@@ -79,7 +79,7 @@ impl<'a> Follower<'a> {
 
     pub fn publish(&self, inspections: Vec<Inspection>) -> Result<()> {
         let mut checkpoint = lock(&self.checkpoint);
-        inspections.into_iter().for_each(|inspection| self.take(&mut checkpoint, inspection));
+        self.take_all(&mut checkpoint, inspections);
         self.flush(&mut checkpoint)
     }
 
@@ -108,7 +108,15 @@ impl<'a> Follower<'a> {
         threads::map(made.len(), |index| self.inspect(made[index].0, made[index].1))
     }
 
-    pub(super) fn take(&self, checkpoint: &mut Checkpoint, inspection: Inspection) {
+    /// For the contracts of one block.
+    pub(super) fn take_all(&self, checkpoint: &mut Checkpoint, mut inspections: Vec<Inspection>) {
+        if self.watching.is_some() {
+            flood::fold_copies(&mut inspections);
+        }
+        inspections.into_iter().for_each(|inspection| self.take(checkpoint, inspection));
+    }
+
+    fn take(&self, checkpoint: &mut Checkpoint, inspection: Inspection) {
         checkpoint.tally.contracts += 1;
         checkpoint.tally.partial += usize::from(inspection.is_partial);
         checkpoint.tally.has_gaps |= !inspection.problems.is_empty();

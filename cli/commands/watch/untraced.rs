@@ -154,7 +154,7 @@ impl Follower<'_> {
         Ok(move |checkpoint: &mut Checkpoint, at: usize| {
             checkpoint.retraces[at].checked.extend(activity.creations.iter().map(|creation| creation.address));
             self.inspector.tracer.note(self.node.chain(), &sight);
-            inspections.into_iter().for_each(|inspection| self.take(checkpoint, inspection));
+            self.take_all(checkpoint, inspections);
             let mut outage = lock(&self.outage);
             let (is_done, is_told) = (alert.is_none(), std::mem::replace(&mut checkpoint.retraces[at].is_told, true));
             match alert {

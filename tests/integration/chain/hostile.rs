@@ -74,3 +74,18 @@ fn one_contract_raises_a_few_alerts_of_each_rule() {
         json!([3, 197, 50])
     );
 }
+
+#[test]
+fn a_transaction_full_of_copies_raises_a_few_alerts_that_name_them_all() {
+    let (anvil, folder) = (Anvil::start(31337), Project::empty());
+    let suspect = anvil.deploy("Suspect").address;
+    anvil.mine(1);
+    let watcher = Watcher::start(&folder.root, &anvil.url, &[]);
+    // Copies the 55 bytes of an ERC-1167 clone's creation code from its own end, and creates that 40 times.
+    let clone = format!("3d602d80600a3d3981f3363d3d373d3d3d363d73{}5af43d82803e903d91602b57fd5bf3", &suspect[2..]);
+    anvil.send(WHALE, None, 0, &format!("60378038035f39{}00{clone}", "60375f5ff050".repeat(40)));
+    let last = anvil.deploy("Suspect").address;
+    let raised = std::iter::repeat_with(|| watcher.next()).take_while(|alert| alert["address"] != last);
+    let copies: Vec<_> = raised.filter(|alert| alert["implementation"] == suspect).collect();
+    assert_eq!((copies.len(), copies[9]["others"].as_array().unwrap().len()), (10, 30));
+}
