@@ -6,7 +6,6 @@ use anyhow::Result;
 use evmgate_project::{Disk, Problem, locate};
 
 use super::compiled::Compiled;
-use super::departures::OUT_OF_SCOPE;
 use super::earlier::{Earlier, Version};
 use super::examination::Examination;
 use super::matching::Today;
@@ -44,7 +43,7 @@ pub fn conclude(
     let notices = earlier.versions.iter_mut().flat_map(|version| std::mem::take(&mut version.notices));
     for notice in notices {
         let failing = args.failing(&scope.policies.of(&notice.path).settings);
-        verdict.fails |= notice.kind == OUT_OF_SCOPE && failing.is_some();
+        verdict.fails |= notice.is_error() && failing.is_some();
         verdict.changes.notices.push(notice);
     }
     examination.finish(verdict)

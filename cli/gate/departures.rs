@@ -9,8 +9,15 @@ use super::examination::Examination;
 use super::{Notice, Scope};
 use crate::git::{Entry, Snapshot};
 
-pub const OUT_OF_SCOPE: &str = "out-of-scope";
+const OUT_OF_SCOPE: &str = "out-of-scope";
 const REMEDY: &str = "If that is meant, first name it under `exclude` in `evmgate.toml` on the base branch";
+
+impl Notice {
+    /// Whether it fails the check, as a finding of level `error` does.
+    pub fn is_error(&self) -> bool {
+        self.kind == OUT_OF_SCOPE
+    }
+}
 
 type Contracts<'a> = BTreeSet<(&'a Path, &'a str)>;
 

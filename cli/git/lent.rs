@@ -79,7 +79,7 @@ impl Snapshot {
             .chain(untracked.into_iter().chain(packages.filter(|it| it.is_dir())).map(|path| (path, false)));
 
         let mut snapshot = self.clone();
-        snapshot.entries.retain(|path, _| !is_output(path));
+        snapshot.entries.retain(|path, _| !is_output(path) || setups.iter().any(|setup| setup.is_source(path)));
         for path in projects.iter().flat_map(|project| neighbours(project, &self.root)).collect::<BTreeSet<_>>() {
             if snapshot.lender(&path).is_none() && !is_output(&path) {
                 snapshot.entries.insert(path, Entry::Lent);

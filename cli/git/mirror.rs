@@ -173,7 +173,7 @@ impl Mirror {
     /// Runs `build` on the project's copy, starting from the work tree's artifacts if those are trusted and newer.
     pub fn build<R>(&mut self, project: &Path, may_seed: bool, build: impl FnOnce(&Self) -> R) -> Result<R> {
         let (real, own) = (Setup::of(project), Setup::of(&self.path(project)));
-        self.drop_committed(&own.outputs)?;
+        self.drop_committed(&own)?;
         if real.hardhat_mark.as_deref().is_some_and(Path::is_dir) {
             own.hardhat_mark.as_ref().map(fs::create_dir_all).transpose()?;
         }
@@ -190,7 +190,11 @@ impl Mirror {
     }
 
     /// Artifacts that came with the snapshot could hold any code.
-    fn drop_committed(&mut self, outputs: &[PathBuf]) -> Result<()> {
+    fn drop_committed(&mut self, setup: &Setup) -> Result<()> {
+        let outputs = &setup.outputs;
+        let is_written_over = |path: PathBuf| setup.is_source(&path) && outputs.iter().any(|it| path.starts_with(it));
+        let is_shared = self.held.keys().any(|path| is_written_over(self.path(path)));
+        ensure!(!is_shared, "its build writes into a folder that holds sources, so a copy of it cannot be built");
         let mut places = Vec::new();
         for output in outputs {
             let place = self.confined(output).filter(|place| *place != self.root);

@@ -34,7 +34,7 @@ pub fn github(report: &Report) -> String {
     }
     let notices = report.notices().into_iter().map(|notice| {
         let file = (notice.line > 0).then(|| (name(&notice.path), format!("line={}", notice.line)));
-        command("warning", file, notice.kind, &notice.message)
+        command(if notice.is_error() { "error" } else { "warning" }, file, notice.kind, &notice.message)
     });
     let findings = report.findings.iter().map(|finding| {
         let region = report.region(finding.site);

@@ -55,7 +55,9 @@ pub fn gitlab(report: &Report) -> Result<String> {
     items.extend(
         report.discovery.problems.iter().map(|it| item("not-checked", "blocker", (&it.path, 1), &it.cause, None)),
     );
-    items.extend(report.notices().into_iter().map(|it| item(it.kind, "info", (&it.path, it.line), &it.message, None)));
+    items.extend(report.notices().into_iter().map(|it| {
+        item(it.kind, if it.is_error() { "critical" } else { "info" }, (&it.path, it.line), &it.message, None)
+    }));
     items.append(&mut known);
     output::json(&items, true)
 }

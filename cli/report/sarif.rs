@@ -52,11 +52,11 @@ pub fn sarif(report: &Report) -> Result<String> {
     let errors = problems
         .iter()
         .map(|it| notification("error", &it.path, format!("{}: {}\nhelp: {}", name(&it.path), it.cause, it.help)));
-    let warnings = report
-        .notices()
-        .into_iter()
-        .map(|it| notification("warning", &it.path, format!("{}: {}", it.position(name(&it.path)), it.message)));
-    let notifications = errors.chain(warnings);
+    let notices = report.notices().into_iter().map(|it| {
+        let level = if it.is_error() { "error" } else { "warning" };
+        notification(level, &it.path, format!("{}: {}", it.position(name(&it.path)), it.message))
+    });
+    let notifications = errors.chain(notices);
     let invocation = Invocation::builder()
         .execution_successful(problems.is_empty())
         .tool_execution_notifications(notifications.collect::<Vec<_>>());

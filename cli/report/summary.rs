@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Report;
 use crate::finding::Level;
-use crate::gate::{Accepted, short};
+use crate::gate::{Accepted, Notice, short};
 use crate::output::{counted, one_line};
 
 pub fn summary(report: &Report, verbose: bool) -> String {
@@ -33,6 +33,9 @@ pub fn summary(report: &Report, verbose: bool) -> String {
     let found = if found.is_empty() { format!("no {new}findings") } else { found };
     let base = changes.base.as_ref().map(|base| format!(" against {}", short(base))).unwrap_or_default();
     lines.push(format!("Checked {}{base}: {found}.", counted(checked.len(), "contract")));
+    if changes.notices.iter().any(Notice::is_error) {
+        lines.push("This change takes code out of the check.".to_owned());
+    }
     let mut accepted = BTreeMap::new();
     changes.accepted.iter().for_each(|it| *accepted.entry(it.by).or_insert(0) += 1);
     if !accepted.is_empty() {

@@ -14,7 +14,8 @@ pub fn text(report: &Report) -> String {
     let mut text: String = rendered.collect();
     for notice in report.notices() {
         let position = notice.position(report.paths.for_reader(&notice.path));
-        let title = annotate_snippets::Level::WARNING.primary_title(one_line(&notice.message)).id(notice.kind);
+        let level = if notice.is_error() { annotate_snippets::Level::ERROR } else { annotate_snippets::Level::WARNING };
+        let title = level.primary_title(one_line(&notice.message)).id(notice.kind);
         text += &Renderer::styled().render(&[Group::with_title(title).element(Origin::path(one_line(&position)))]);
         text += "\n\n";
     }

@@ -105,21 +105,21 @@ fn of_solidity<'a>(mut tokens: impl Iterator<Item = Token<'a>>) -> Outline {
     let (mut depth, mut in_signature, mut is_creating) = (0usize, false, false);
     // In a contract's header: how many parentheses are open.
     let mut in_header: Option<usize> = None;
-    let mut previous = [""; 3];
+    let (mut previous, mut last_in_parentheses) = ([""; 2], None);
     while let Some(Token { offset, text: token, kind: token_kind }) = tokens.next() {
         let kind = match previous {
             _ if depth > 0 => None,
-            [.., "abstract", "contract"] => Some(Kind::Abstract),
-            [.., "contract"] => Some(Kind::Contract),
-            [.., "interface"] => Some(Kind::Interface),
-            [.., "library"] => Some(Kind::Library),
+            ["abstract", "contract"] => Some(Kind::Abstract),
+            [_, "contract"] => Some(Kind::Contract),
+            [_, "interface"] => Some(Kind::Interface),
+            [_, "library"] => Some(Kind::Library),
             _ => None,
         };
         let is_word = token_kind == TokenKind::Word;
         if is_creating && !is_word && token != "." {
             is_creating = false;
-            let is_contract = token != "[" && !["bytes", "string"].contains(&previous[2]);
-            outline.created.extend(is_contract.then(|| previous[2].to_owned()));
+            let is_contract = token != "[" && !["bytes", "string"].contains(&previous[1]);
+            outline.created.extend(is_contract.then(|| previous[1].to_owned()));
         }
         outline.is_malformed |= kind.is_some() && !is_word || token == "}" && depth == 0;
         match (token, kind) {
@@ -129,6 +129,9 @@ fn of_solidity<'a>(mut tokens: impl Iterator<Item = Token<'a>>) -> Outline {
             }
             ("}", _) => depth = depth.saturating_sub(1),
             ("(", _) => in_header = in_header.map(|open| open + 1),
+            (")", _) if in_header.is_none() => {
+                last_in_parentheses = Some(previous[1]).filter(|it| *it != ")").or(last_in_parentheses)
+            }
             (")", _) => in_header = in_header.map(|open| open.saturating_sub(1)),
             (";", _) => in_signature = false,
             (name, Some(kind)) => {
@@ -138,15 +141,13 @@ fn of_solidity<'a>(mut tokens: impl Iterator<Item = Token<'a>>) -> Outline {
             ("function" | "modifier" | "constructor" | "fallback" | "receive", _) => in_signature = true,
             ("import", _) if depth == 0 => outline.imports.push(Import::read(&mut tokens)),
             ("new", _) => is_creating = true,
-            ("creationCode" | "runtimeCode", _) if previous[1..] == [")", "."] => {
-                outline.created.push(previous[0].to_owned());
-            }
+            ("creationCode" | "runtimeCode", _) => outline.created.extend(last_in_parentheses.map(str::to_owned)),
             (base, _) if is_word && in_header == Some(0) && base != "is" => {
                 outline.declarations.last_mut().into_iter().for_each(|it| it.bases.push(base.to_owned()));
             }
             _ => {}
         }
-        previous = [previous[1], previous[2], token];
+        previous = [previous[1], token];
     }
     outline.is_malformed |= depth > 0;
     outline.created.sort();
@@ -179,7 +180,7 @@ mod tests {
     fn imports_bases_and_creations() {
         let text = r#"import {A, B as C} from "x/A.sol"; import * as M from './M.sol';
             contract F is A(1, G), M.H { function f() external {
-                new C{salt: 0}(); new M.D(); new A[](2); new bytes(3); type(E).creationCode; type(I).interfaceId; } }"#;
+                new C{salt: 0}(); new M.D(); new A[](2); new bytes(3); type(I).interfaceId; (type(M.E)).creationCode; } }"#;
         let outline = outline(Path::new("F.sol"), text);
         let imports: Vec<_> = outline.imports.iter().map(|it| (&*it.path, it.original_of("C"))).collect();
         assert_eq!(imports, [("x/A.sol", Some("B")), ("./M.sol", None)]);

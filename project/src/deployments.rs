@@ -80,7 +80,14 @@ impl<'a> Surveyor<'a> {
         };
         let mut creations = Vec::new();
         for Compiled { source: file, .. } in sources {
-            let created = file.outline().created.iter().filter_map(|name| declaration_of(name, file, &resolve));
+            // An import that cannot be followed must not hide the contract, so then any of that name counts.
+            let namesakes = |name: &String| {
+                let files = sources.iter().filter(|it| it.source.outline().declaration(name).is_some());
+                files.map(|it| (Arc::clone(&it.source), name.clone())).collect()
+            };
+            let declared =
+                |name: &String| declaration_of(name, file, &resolve).map_or_else(|| namesakes(name), |it| vec![it]);
+            let created = file.outline().created.iter().flat_map(declared);
             for contract in created.filter(|it| self.is_unowned(it)) {
                 let source_name = compiled(&contract.0.path).map(|it| it.name.clone()).unwrap_or_default();
                 let artifact = toolchain.imported(&(source_name, contract.1.clone()), &creator.artifact);

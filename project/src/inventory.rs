@@ -40,7 +40,10 @@ impl Inventory {
                     return true;
                 }
                 let is_listed = |folders: &[PathBuf]| folders.iter().any(|it| it == path);
-                if is_listed(&layout.artifacts) || configured.iter().any(|it| *it == path) || path.ends_with(".git") {
+                if !is_configured && is_listed(&layout.artifacts)
+                    || configured.iter().any(|it| *it == path)
+                    || path.ends_with(".git")
+                {
                     return false;
                 }
                 let is_library = is_listed(&layout.dependencies) || path.ends_with("node_modules");

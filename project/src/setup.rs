@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::{Contents, Disk, has_extension};
+use crate::scope::is_in;
 use crate::{foundry, hardhat};
 
 /// All paths are absolute, and need not exist.
@@ -10,6 +11,7 @@ use crate::{foundry, hardhat};
 pub struct Setup {
     /// The files and folders that a build writes.
     pub outputs: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
     pub dependencies: Vec<PathBuf>,
     /// forge's cache file. With the outputs, it is as good in a copy of the project.
     pub portable_cache: Option<PathBuf>,
@@ -25,15 +27,22 @@ impl Setup {
         if let Some(config) = &forge {
             setup.outputs.extend([&config.out, &config.build_info, &config.cache].map(PathBuf::clone));
             setup.dependencies.extend(config.layout.dependencies.iter().cloned());
+            setup.sources.extend(config.layout.sources.iter().cloned());
             setup.portable_cache = Some(config.cache.clone());
         }
         if let Some(Ok(settings)) = hardhat::Settings::load(root, &Disk) {
             let layout = hardhat::layout(&settings, forge.as_ref());
             setup.hardhat_mark = Some(layout.artifacts[0].join("build-info"));
             setup.outputs.extend(layout.artifacts.into_iter().chain([hardhat::cache_folder(&settings)]));
+            setup.sources.extend(layout.sources);
             setup.dependencies.extend(layout.dependencies);
         }
         setup
+    }
+
+    /// Whether the build compiles the file, though it may lie in an output folder too.
+    pub fn is_source(&self, path: &Path) -> bool {
+        is_source_file(path) && is_in(path, &self.sources)
     }
 }
 

@@ -41,8 +41,9 @@ fn a_remapping_may_change_in_any_of_its_places() {
 
     let project = guarded("");
     project.write("lib/held/foundry.toml", "").write("lib/held/remappings.txt", "lock/=./");
+    project.write("lib/held/v2/Guard.sol", guard(false)).edit("src/Both.sol", "guard/src", "held/v2");
     project.edit("src/Guarded.sol", "guard/", "lock/").check(&[]).exits(0);
-    is_noticed(project.write("lib/held/remappings.txt", "lock/=../guard/src/"));
+    is_noticed(project.write("lib/held/remappings.txt", "lock/=v2/"));
 }
 
 #[test]

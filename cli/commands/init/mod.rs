@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use evmgate_project::locate;
+use evmgate_project::{Disk, locate};
 
 use super::baseline;
 use crate::args::ScopeArgs;
@@ -58,13 +58,14 @@ fn create(path: &Path, text: &str, paths: &Paths) -> Result<bool> {
 pub fn run(args: &InitArgs) -> Result<Status> {
     let (scope, paths) = (&args.scope, Paths::new(&args.scope.paths)?);
     threads::configure(scope.input.jobs)?;
-    let found = locate(&scope.paths, &paths.current);
+    let mut found = locate(&scope.paths, &paths.current);
     inputs::report_problems(&found.problems, &paths);
     if found.projects.is_empty() || !found.problems.is_empty() {
         bail!("run `evmgate init` in a Foundry or Hardhat project, or in a folder of them");
     }
     let [config, baseline] = [&scope.input.config, &scope.baseline].map(|path| named_on_disk(path.as_deref(), &paths));
     let policies = Policies::load(&found, Tree::Disk, &config, &baseline, &paths)?;
+    found.narrow(&Disk, |root| policies.of(root).settings.selection.clone());
     match policies.iter().find(|policy| policy.settings.path.as_os_str().is_empty()) {
         Some(policy) => {
             _ = create(&policy.baseline.with_file_name(SETTINGS_FILE), include_str!("evmgate.toml"), &paths)?

@@ -65,7 +65,8 @@ struct CachedArtifact {
 
 impl Index {
     pub fn load(config: &Config) -> Self {
-        Self::from_cache(config).unwrap_or_else(|| Self::from_folder(config))
+        let is_kept = config.value("cache").is_none_or(|it| it != "false");
+        is_kept.then(|| Self::from_cache(config)).flatten().unwrap_or_else(|| Self::from_folder(config))
     }
 
     /// The cache lists the live artifacts, but only those of the profile that was built last.

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Settings;
+use crate::files::modified;
 use crate::scope::Layout;
-use crate::{foundry, is_project};
+use crate::{foundry, is_project, is_source_file};
 
 /// Hardhat 2's, which has the name of forge's; Hardhat 3's; and the Vyper plugin's.
 pub const CACHE_FILES: [&str; 3] = ["solidity-files-cache.json", "compile-cache.json", "vyper-files-cache.json"];
 
-/// The folders within a few levels of the root, outside dependencies and other projects.
+/// The folders within a few levels of the root, outside dependencies and the artifacts of single files.
 fn folders(root: &Path) -> impl Iterator<Item = PathBuf> {
     let is_own = |entry: &walkdir::DirEntry| {
         !["node_modules", ".git", "lib", "ignition"].iter().any(|name| entry.file_name() == *name)
-            && !is_project(entry.path())
+            && !is_source_file(entry.path())
     };
     let walk = WalkDir::new(root).min_depth(1).max_depth(3).sort_by_file_name().into_iter();
     walk.filter_entry(move |entry| entry.file_type().is_dir() && is_own(entry)).flatten().map(|entry| entry.into_path())
@@ -31,9 +32,9 @@ pub fn has_computed_sources(settings: &Settings) -> bool {
 fn output_folder(settings: &Settings, key: &str, holds: impl Fn(&Path) -> Option<PathBuf>) -> PathBuf {
     let usual = settings.root.join(key);
     let found = || {
-        let marked =
-            folders(&settings.root).filter_map(|folder| Some((crate::files::modified(&holds(&folder)?), folder)));
-        marked.max().map(|(_, folder)| folder)
+        let is_own = |folder: &Path| !folder.ancestors().take_while(|it| *it != settings.root).any(is_project);
+        let marked = folders(&settings.root).filter_map(|folder| Some((modified(&holds(&folder)?), folder)));
+        marked.filter(|(_, folder)| is_own(folder)).max().map(|(_, folder)| folder)
     };
     let may_be_moved = || holds(&usual).is_none() || settings.mentions(key);
     settings.folders(key).pop().or_else(|| may_be_moved().then(found).flatten()).unwrap_or(usual)
@@ -50,7 +51,8 @@ pub fn layout(settings: &Settings, forge: Option<&foundry::Config>) -> Layout {
     let artifacts = output_folder(settings, "artifacts", |folder| {
         let is_forges =
             folder.ends_with("out") || forge.is_some_and(|it| it.out == folder && !folder.ends_with("artifacts"));
-        Some(folder.join("build-info")).filter(|it| it.is_dir() && !is_forges)
+        // Version 3 stages its build-info in the cache.
+        Some(folder.join("build-info")).filter(|it| it.is_dir() && !is_forges && !folder.join(CACHE_FILES[1]).exists())
     });
     let mut sources = settings.folders("sources");
     match forge.filter(|_| settings.mentions("hardhat-foundry")) {

@@ -31,6 +31,9 @@ fn the_roles_of_folders_come_from_the_base() {
     for settings in ["libs = ['lib', 'src/pay']", "test = 'src/pay'", "script = 'src/pay'"] {
         project.write("foundry.toml", foundry_toml(Mode::Plain, settings)).is_judged(1, "src/pay/Vault.sol");
     }
+    project
+        .write("foundry.toml", foundry_toml(Mode::Plain, "out = 'src/pay'"))
+        .is_judged(2, "folder that holds sources");
     project.write("foundry.toml", foundry_toml(Mode::Plain, "skip = ['src/pay/*']")).is_judged(2, WITHHELD);
     project.write("foundry.toml", foundry_toml(Mode::Plain, "")).write(".env", "FOUNDRY_LIBS='[\"src/pay\"]'\n");
     assert_eq!(project.check(&[]).exits(0).listed("skipped", "path"), ["src/pay"]);
