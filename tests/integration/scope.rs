@@ -80,6 +80,15 @@ fn each_tool_builds_its_own_source_folder() {
 }
 
 #[test]
+fn hardhat_is_needed_beside_forge_only_for_a_folder_that_it_may_compile() {
+    let project = Project::foundry(Mode::Plain, "");
+    project.write("hardhat.config.js", "module.exports = { paths: { sources: process.env.CODE ?? 'app' } };");
+    project.write("src/A.sol", vault("A", false)).write("proofs/Harness.sol", vault("Harness", true));
+    assert_eq!(project.check(&[]).exits(0).listed("skipped", "path"), ["proofs/Harness.sol"]);
+    project.write("app/B.sol", vault("B", true)).check(&[]).exits(2).says("Hardhat is not installed");
+}
+
+#[test]
 fn hardhats_source_folders_may_be_imported_and_several() {
     let project = hardhat(3, Mode::Plain, "...folders");
     project.edit("hardhat.config.js", "export", "import {\n  folders,\n} from './folders.js';\nexport");

@@ -64,6 +64,7 @@ pub struct Hardhat {
     names: Names,
     is_just_built: bool,
     has_computed_sources: bool,
+    is_beside_forge: bool,
     /// Whether a plugin rewrites sources on their way to the compiler.
     preprocesses: bool,
     caches: Vec<PathBuf>,
@@ -89,6 +90,7 @@ impl Hardhat {
             names: Names { root, resolver },
             is_just_built,
             has_computed_sources: layout::has_computed_sources(&settings),
+            is_beside_forge: forge.is_some(),
             preprocesses: ["preprocess", "READ_FILE", "read-file"].iter().any(|hook| settings.mentions(hook)),
             caches: layout::CACHE_FILES
                 .iter()
@@ -116,6 +118,17 @@ impl Hardhat {
 
     fn compiled_files(&self) -> &HashMap<PathBuf, Option<String>> {
         self.compiled_files.get_or_init(|| cache::compiled_files(&self.caches, &self.layout.root))
+    }
+
+    /// Where the source folders are computed, any file that has come since the last build may lie in one. A team that
+    /// builds only with forge need not install Hardhat to rule that out, unless Hardhat's settings name the folder.
+    fn may_be_new_source(&self, path: &Path) -> bool {
+        let folder = path.strip_prefix(&self.layout.root).ok().and_then(|inside| inside.iter().next()?.to_str());
+        let is_named = || folder.is_some_and(|folder| folder == "contracts" || self.settings.names_folder(folder));
+        self.has_computed_sources
+            && !self.is_just_built
+            && !self.is_older_than_build(path)
+            && (!self.is_beside_forge || self.is_built() || is_named())
     }
 
     fn newer_settings(&self) -> impl Iterator<Item = (&PathBuf, SystemTime)> {
@@ -255,14 +268,11 @@ impl Toolchain for Hardhat {
         self.names.imported(importer, import).into_iter().chain(self.names.files(import, importer)).next()
     }
 
-    /// Where the source folders are computed, the last build says which files lie in them, and any file that has come
-    /// since may.
     fn compiles(&self, path: &Path) -> bool {
-        let may_be_new_source = || self.has_computed_sources && !self.is_just_built && !self.is_older_than_build(path);
         is_in(path, &self.layout.sources)
             || self.compiled_files().contains_key(path)
             || self.layout.artifacts[0].join(path.strip_prefix(&self.layout.root).unwrap_or(path)).is_dir()
-            || may_be_new_source()
+            || self.may_be_new_source(path)
     }
 
     fn artifacts(&self, source: &Path, name: &str) -> Result<Vec<Artifact>, Unavailable> {

@@ -128,6 +128,12 @@ impl Settings {
         self.texts.iter().any(|text| text.contains(word))
     }
 
+    /// Whether some string is the folder's name, or a path that starts with it.
+    pub fn names_folder(&self, folder: &str) -> bool {
+        let mut paths = self.texts.iter().flat_map(|text| strings(text));
+        paths.any(|path| path.trim_start_matches("./").split('/').next() == Some(folder))
+    }
+
     /// The folders under `paths`, if they are written as plain strings in the settings file. A plugin's own `paths`,
     /// such as `dependencyCompiler`'s, is a list.
     pub fn folders(&self, key: &str) -> Vec<PathBuf> {
