@@ -58,6 +58,18 @@ fn never_built(before: &Snapshot, now: &Snapshot, today: &Discovery, scope: &Sco
     today.skipped.iter().filter(is_new).filter(|it| is_chosen(&it.path)).map(notice).collect()
 }
 
+/// The contracts of the source files that are gone. Their text tells this even where the earlier commit was not built.
+fn in_removed_files(before: &Snapshot, now: &Snapshot, scope: &Scope) -> Vec<(PathBuf, String)> {
+    let was_checked = |path: &Path| {
+        scope.layouts.values().flatten().any(|layout| layout.builds(path))
+            && !scope.policies.of(path).settings.selection.excludes(path)
+    };
+    let gone =
+        before.entries.keys().filter(|it| is_source_file(it) && !now.entries.contains_key(*it) && was_checked(it));
+    gone.flat_map(|path| declared_contracts(path, &before.text(path)).into_iter().map(|it| (path.clone(), it.0)))
+        .collect()
+}
+
 /// The earlier files and names of the contracts that have left. Each gets a notice at the place where it is now.
 pub fn find(
     earlier: &Discovery,
@@ -73,6 +85,8 @@ pub fn find(
     }
     notices.extend(never_built(before, now, &today.discovery, scope));
     let (mut then, still) = (checked(earlier), checked(&today.discovery));
+    let removed = if then.is_empty() { in_removed_files(before, now, scope) } else { Vec::new() };
+    then.extend(removed.iter().map(|(path, name)| (&**path, &**name)));
     let arrivals: BTreeSet<&str> = still.difference(&then).map(|it| it.1).collect();
     // A dependency or a mock that is no longer deployed has left nothing behind.
     then.retain(|&(path, name)| !earlier.deployed.iter().any(|it| (&*it.0, &*it.1) == (path, name)));

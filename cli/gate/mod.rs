@@ -18,6 +18,7 @@ mod names;
 mod outline;
 mod record;
 mod staged;
+mod touched;
 mod updates;
 mod verdict;
 mod workshop;

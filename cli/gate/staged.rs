@@ -1,11 +1,11 @@
 //! Checks what is staged against `HEAD`, under the staged policy.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use evmgate_project::{Contract, Discovery, is_build_input, is_project, may_be_settings, settings_files};
+use evmgate_project::{Contract, Discovery, is_build_input, may_be_settings};
 
 use super::change::{conclude, named};
 use super::compiled::Compiled;
@@ -13,49 +13,14 @@ use super::earlier::{Earlier, Version};
 use super::examination::Examination;
 use super::judge::judge;
 use super::matching::Today;
+use super::touched::{Touched, is_input};
 use super::workshop::Workshop;
 use super::{Scope, Verdict, departures};
 use crate::args::CheckArgs;
 use crate::git::{Repository, Snapshot, layouts};
 use crate::inputs;
 use crate::paths::Paths;
-use crate::policy::{Tree, is_policy_file};
-
-/// The names by which another project can import from this one.
-fn names(project: &Path, staged: &Snapshot) -> Vec<String> {
-    let package: Option<serde_json::Value> = serde_json::from_str(&staged.text(&project.join("package.json"))).ok();
-    let package = package.and_then(|package| Some(package["name"].as_str()?.to_owned()));
-    let folder = project.file_name().map(|name| name.to_string_lossy());
-    package.into_iter().chain(folder.into_iter().flat_map(|name| [format!("/{name}"), format!("{name}/")])).collect()
-}
-
-/// The projects that hold a changed file, and those that may use it.
-fn affected(
-    repository: &Repository,
-    staged: &Snapshot,
-    all: &BTreeSet<PathBuf>,
-    changed: &[PathBuf],
-) -> BTreeSet<PathBuf> {
-    let holder = |path: &Path| path.ancestors().find(|folder| all.contains(*folder)).map(Path::to_owned);
-    let mut affected = BTreeSet::new();
-    let mut pending: Vec<PathBuf> = changed.to_vec();
-    while let Some(path) = pending.pop().filter(|_| affected.len() < all.len()) {
-        // A file outside all projects, such as a shared library or lock file, may matter to any.
-        let Some(project) = holder(&path) else { return all.clone() };
-        if affected.insert(project.clone()) && all.len() > 1 {
-            pending.extend(
-                all.iter().filter(|inner| inner.starts_with(&project) && path.parent() == Some(&project)).cloned(),
-            );
-            pending.extend(repository.staged_mentions(&names(&project, staged)).iter().filter_map(|path| holder(path)));
-        }
-    }
-    affected
-}
-
-/// Vyper's artifacts do not list their imports.
-fn has_imports_listed(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "sol")
-}
+use crate::policy::Tree;
 
 /// Takes out the contracts that were compiled from no changed file. Files are compared by name, since a link can give
 /// one two paths.
@@ -75,7 +40,6 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let changes = repository.staged_changes(base.as_deref())?;
     let mut unchanged: Vec<PathBuf> = args.scope.paths.drain(..).map(|path| paths.absolute(&path)).collect();
     unchanged.retain(|path| base.is_none() && changes.iter().all(|(changed, _)| changed != path));
-    let is_input = |(path, is_special): &(PathBuf, bool)| *is_special || is_build_input(path) || is_policy_file(path);
     if unchanged.is_empty() && !changes.iter().any(|it| is_input(it) || may_be_settings(&it.0)) {
         return Ok(None);
     }
@@ -90,40 +54,18 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let snapshot = |commit: String| Ok((commit.clone(), Snapshot::of_commit(&repository, &commit)?));
     let snapshots: Vec<(String, Snapshot)> = commits.into_iter().map(snapshot).collect::<Result<_>>()?;
     let before: Vec<&Snapshot> = snapshots.iter().map(|(_, snapshot)| snapshot).collect();
-    // A project's settings file may be on disk only.
-    let mut projects = index.projects(|folder| index.is_project(folder) || is_project(folder), &before);
-    let settings: Vec<(PathBuf, PathBuf)> = projects
-        .iter()
-        .flat_map(|root| settings_files(root, &index).into_iter().map(|file| (file, root.clone())))
-        .collect();
-    let users = |path: &Path| Vec::from_iter(settings.iter().filter(|it| it.0 == path).map(|it| it.1.clone()));
-    let changes: Vec<_> = changes.into_iter().filter(|it| is_input(it) || !users(&it.0).is_empty()).collect();
-    let is_sources_only = changes.iter().all(|(path, is_special)| !is_special && has_imports_listed(path));
-    let changed: Vec<PathBuf> = changes.into_iter().map(|it| it.0).chain(unchanged).collect();
-    if changed.is_empty() {
-        return Ok(None);
-    }
-
-    let staged = index.for_building(&repository, &Vec::from_iter(projects.clone()))?;
-    projects.retain(|root| staged.is_project(root));
-    let mut affected = affected(&repository, &staged, &projects, &changed);
-    affected.extend(changed.iter().flat_map(|path| users(path)).filter(|root| projects.contains(root)));
-    // A project that the commit removes may leave its contracts behind.
-    let earlier_projects = before.iter().flat_map(|it| it.projects(|folder| it.is_project(folder), &[]));
-    let removed: Vec<PathBuf> = earlier_projects.filter(|root| !projects.contains(root)).collect();
-    if affected.is_empty() && removed.is_empty() {
-        return Ok(None);
-    }
+    let Some(touched) = Touched::of(&repository, (&index, &before), changes, unchanged)? else { return Ok(None) };
+    let Touched { staged, changed, is_sources_only, settings, affected, unaffected, removed } = touched;
     let found = index.found(affected.iter().map(|root| &**root));
     args.scope.paths = affected.iter().chain(&removed).cloned().collect();
     let args = &*args;
     let mut scope = Scope::new(&args.scope, paths, found, Tree::Git(&index), named(args, paths, &repository, &index)?)?
         .since(&before, &staged)
         .for_check(args);
-    scope.unaffected = projects.difference(&affected).cloned().collect();
+    scope.unaffected = unaffected;
 
     let is_source = |path: &PathBuf| {
-        is_build_input(path) || !users(path).is_empty() || staged.submodules.contains_key(path) || path.is_symlink()
+        is_build_input(path) || settings.contains(path) || staged.submodules.contains_key(path) || path.is_symlink()
     };
     let is_on_disk = !is_commit
         || !repository.unstaged_changes()?.iter().any(|path| is_source(path) && staged.lender(path).is_none());

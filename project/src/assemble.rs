@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::artifact::{CodeJson, LibraryName};
+use crate::built::Built;
 use crate::files::Files;
 use crate::scope::{Role, is_in};
 use crate::source_map::used_sources;
-use crate::survey::{Built, Survey, Surveyor};
+use crate::survey::{Survey, Surveyor};
 use crate::toolchain::{Artifact, Compiled};
 use crate::{Code, Contract, Discovery, Problem};
 

@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::built::Built;
 use crate::scope::{Role, is_in};
 use crate::source::Source;
-use crate::survey::{Assigned, Built, Survey, Surveyor};
+use crate::survey::{Assigned, Survey, Surveyor};
 use crate::toolchain::{Artifact, Compiled, Toolchain, Unavailable};
 
 /// Gives the file that an import means.

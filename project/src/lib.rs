@@ -4,6 +4,7 @@
 mod artifact;
 mod assemble;
 mod build;
+mod built;
 mod declarations;
 mod deployments;
 mod files;

@@ -155,6 +155,11 @@ impl Layout {
         }
     }
 
+    /// Whether the build takes the file for one of the project's own sources.
+    pub fn builds(&self, path: &Path) -> bool {
+        is_in(path, &self.sources) && self.usual_role(path) == Role::Owned && !self.skips(path)
+    }
+
     pub(crate) fn is_script(&self, path: &Path) -> bool {
         has_second_extension(path, &["s"]) || is_in(path, &self.scripts) && !has_second_extension(path, &["t"])
     }

@@ -6,25 +6,14 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::artifact::{CodeJson, LibraryName};
+use crate::built::Built;
 use crate::declarations::{Declaration, Kind};
 use crate::files::has_extension;
 use crate::inventory::Inventory;
 use crate::locate::Request;
 use crate::scope::{Layout, Role, is_in};
-use crate::toolchain::{Artifact, Toolchain, Unavailable};
+use crate::toolchain::{Toolchain, Unavailable};
 use crate::{Problem, Selection, Skipped};
-
-/// A deployable contract with all that it needs.
-pub struct Built {
-    pub source: PathBuf,
-    pub name: String,
-    pub tool: &'static str,
-    pub artifact: Artifact,
-    pub libraries: Vec<(LibraryName, Option<Artifact>)>,
-    /// Whether it is a dependency or a mock, and here because the project deploys it.
-    pub is_deployed_only: bool,
-}
 
 /// What a build should mend.
 pub struct Stale {
@@ -152,7 +141,7 @@ impl<'a> Surveyor<'a> {
             own = imported.filter(is_new).map(|(path, tool)| (path, self.toolchain(tool))).collect();
         }
         for path in unbuilt.iter().filter(|path| !seen.contains(*path)) {
-            match self.selection.earlier(path, |layout, path| is_in(path, &layout.sources) && !layout.skips(path)) {
+            match self.selection.earlier(path, Layout::builds) {
                 true => survey.problems.push(withheld(path)),
                 false => survey.skipped.push(Skipped::new(path, "", Skipped::UNBUILT_FILE)),
             }
@@ -275,28 +264,4 @@ fn imports_of(path: &Path, toolchain: &dyn Toolchain) -> Vec<PathBuf> {
     let Ok(source) = toolchain.source(path) else { return Vec::new() };
     let imports = source.outline().imports.iter().filter_map(|import| toolchain.resolve(path, &import.path));
     imports.filter(|path| path.is_file()).collect()
-}
-
-impl Built {
-    /// Loads the libraries that the contract links to, and those that they link to.
-    pub fn new(source: &Path, name: &str, artifact: Artifact, toolchain: &dyn Toolchain) -> Result<Self, Unavailable> {
-        let names = |code: &CodeJson| -> Vec<LibraryName> {
-            let by_source = code.link_references.iter();
-            by_source.flat_map(|(source, names)| names.keys().map(|name| (source.clone(), name.clone()))).collect()
-        };
-        let mut pending = [names(&artifact.evm.deployed_bytecode), names(&artifact.evm.bytecode)].concat();
-        let mut libraries: Vec<(LibraryName, Option<Artifact>)> = Vec::new();
-        while let Some(name) = pending.pop() {
-            if libraries.iter().all(|(known, _)| *known != name) {
-                let library = match toolchain.imported(&name, &artifact) {
-                    Err(Unavailable::NotBuilt) => None,
-                    loaded => Some(loaded?),
-                };
-                pending.extend(library.iter().flat_map(|library| names(&library.evm.deployed_bytecode)));
-                libraries.push((name, library));
-            }
-        }
-        let (source, name, tool) = (source.to_owned(), name.to_owned(), toolchain.name());
-        Ok(Self { source, name, tool, artifact, libraries, is_deployed_only: false })
-    }
 }

@@ -5,12 +5,13 @@ mod cache;
 mod layout;
 mod names;
 mod settings;
+mod times;
+mod vyper;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
 
@@ -18,10 +19,8 @@ use self::build_info::BuildInfo;
 pub use self::layout::{cache_folder, layout};
 use self::names::{Names, in_node_modules};
 pub use self::settings::{Settings, config_files, may_be_settings};
-use crate::artifact::{AbiItem, CodeJson, EvmJson, LibraryName};
-use crate::files::{
-    PerPath, changed, has_extension, is_newer, modified, normalize, parse_json, read_text, without_bom,
-};
+use crate::artifact::LibraryName;
+use crate::files::{PerPath, has_extension, normalize, parse_json, read_text, without_bom};
 use crate::foundry::Resolver;
 use crate::remappings::Remapping;
 use crate::scope::{Layout, is_in};
@@ -30,8 +29,6 @@ use crate::toolchain::{Artifact, Compiled, Toolchain, Unavailable};
 use crate::{Problem, foundry};
 
 pub const COMMAND: &str = "hardhat compile";
-/// Files that are written within this time of each other came with one checkout or copy.
-const ONE_CHECKOUT: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,15 +38,6 @@ struct ArtifactJson {
     /// These two come with version 3.
     input_source_name: Option<String>,
     build_info_id: Option<String>,
-}
-
-/// The Vyper plugin writes no build-info.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct VyperArtifactJson {
-    abi: Vec<AbiItem>,
-    bytecode: String,
-    deployed_bytecode: String,
 }
 
 #[derive(Deserialize)]
@@ -108,33 +96,8 @@ impl Hardhat {
         self.build_mark().is_dir()
     }
 
-    fn last_build(&self) -> Option<SystemTime> {
-        self.caches.iter().chain([&self.build_mark()]).filter_map(|file| modified(file)).max()
-    }
-
-    fn is_older_than_build(&self, path: &Path) -> bool {
-        changed(path).zip(self.last_build()).is_some_and(|(file, build)| file <= build)
-    }
-
     fn compiled_files(&self) -> &HashMap<PathBuf, Option<String>> {
         self.compiled_files.get_or_init(|| cache::compiled_files(&self.caches, &self.layout.root))
-    }
-
-    /// Where the source folders are computed, any file that has come since the last build may lie in one. A team that
-    /// builds only with forge need not install Hardhat to rule that out, unless Hardhat's settings name the folder.
-    fn may_be_new_source(&self, path: &Path) -> bool {
-        let folder = path.strip_prefix(&self.layout.root).ok().and_then(|inside| inside.iter().next()?.to_str());
-        let is_named = || folder.is_some_and(|folder| folder == "contracts" || self.settings.names_folder(folder));
-        self.has_computed_sources
-            && !self.is_just_built
-            && !self.is_older_than_build(path)
-            && (!self.is_beside_forge || self.is_built() || is_named())
-    }
-
-    fn newer_settings(&self) -> impl Iterator<Item = (&PathBuf, SystemTime)> {
-        let build = self.last_build().filter(|_| !self.is_just_built);
-        let times = self.settings.files.iter().filter_map(|file| Some((file, modified(file)?)));
-        times.filter(move |(_, time)| build.is_some_and(|build| *time > build))
     }
 
     fn build_info(&self, path: &Path) -> Result<Arc<BuildInfo>, Problem> {
@@ -203,31 +166,6 @@ impl Hardhat {
             return Err(Problem::new(path, "its bytecode is not what the compiler wrote", help).into());
         }
         Ok(Artifact { path: path.to_owned(), ..artifact })
-    }
-
-    fn load_vyper(&self, path: &Path, source: &Path) -> Result<Artifact, Unavailable> {
-        let on_disk = self.source(source)?;
-        let hash = self.compiled_files().get(source).and_then(Option::as_ref);
-        if !hash.map_or_else(|| !is_newer(source, path), |hash| on_disk.has_content_hash(hash)) {
-            return Err(Unavailable::changed(source));
-        }
-        // The plugin's cache knows nothing of `import module`.
-        let lines = on_disk.text.lines().filter(|line| line.starts_with("import ") || line.starts_with("from "));
-        let words: HashSet<&str> = lines.flat_map(|line| line.split([' ', '.', ','])).collect();
-        let is_imported =
-            |file: &Path| file.file_stem().and_then(|it| it.to_str()).is_some_and(|it| words.contains(it));
-        let mut modules = self.compiled_files().keys().filter(|it| has_extension(it, &["vy"]) && is_imported(it));
-        if let Some(module) = modules.find(|module| is_newer(module, path)) {
-            return Err(Unavailable::changed(module));
-        }
-        let json: VyperArtifactJson = parse_json(path, &read_text(path)?)?;
-        let code = |object: String| CodeJson { object, ..CodeJson::default() };
-        let evm = EvmJson {
-            bytecode: code(json.bytecode),
-            deployed_bytecode: code(json.deployed_bytecode),
-            method_identifiers: json.abi.iter().filter_map(AbiItem::method).collect(),
-        };
-        Ok(Artifact { path: path.to_owned(), evm, sources: Vec::new(), flavour: String::new() })
     }
 
     fn artifact_path(&self, source_name: &Path, name: &str) -> PathBuf {
@@ -311,12 +249,8 @@ impl Toolchain for Hardhat {
         self.newer_settings().next().is_some()
     }
 
-    /// Only times can tell, and they say nothing where a checkout or a copy has made every source as new.
     fn edited_settings(&self, own_files: &[PathBuf]) -> Option<PathBuf> {
-        let mut newer = self.newer_settings().filter(|(file, _)| !file.ends_with(".env")).peekable();
-        newer.peek()?;
-        let oldest = own_files.iter().filter_map(|file| modified(file)).min()?;
-        newer.find(|(_, time)| *time > oldest + ONE_CHECKOUT).map(|(file, _)| file.clone())
+        self.settings_edited_after(own_files)
     }
 
     fn caches(&self) -> Vec<PathBuf> {

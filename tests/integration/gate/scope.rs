@@ -66,6 +66,12 @@ fn hardhats_paths_take_nothing_out() {
 fn a_contract_that_leaves_fails_and_a_refactoring_does_not() {
     let project = Project::repository();
     project.write("src/mocks/Old.sol", vault("Old", true)).remove("src/Old.sol");
+    project
+        .forge("build")
+        .check(&["--base=main", "--no-build"])
+        .exits(1)
+        .prints("base-not-built")
+        .prints("out-of-scope");
     project.is_judged(1, "out-of-scope").git("reset --hard");
     project.git("mv foundry.toml forge.txt").write("next/foundry.toml", foundry_toml(Mode::Plain, ""));
     project.write("next/src/Next.sol", vault("Next", false)).is_judged(1, "out-of-scope").git("reset --hard");
