@@ -87,6 +87,14 @@ fn hardhat_foundry_applies_forges_remappings() {
 }
 
 #[test]
+fn hardhat_2_follows_its_own_remappings_and_not_forges() {
+    let subtask = "require('hardhat/config').subtask('compile:solidity:get-remappings', async () => ({ 'lock/': 'lib/guard/' }));";
+    let project = with_plugins(subtask, "");
+    project.write("remappings.txt", "lock/=lib/other/").write("lib/other/Guard.sol", guard(false));
+    follows(project.write("contracts/Guarded.sol", GUARDED.replace("IMPORT", "lock/Guard.sol")), "lib/guard/Guard.sol");
+}
+
+#[test]
 fn hardhat_3_takes_a_package_under_an_alias() {
     let project = hardhat(3, Mode::Plain, "");
     project.edit("package.json", "{", r#"{"dependencies": {"old": "npm:@acme/guard@1.0.0"}, "#);

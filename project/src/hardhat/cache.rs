@@ -16,9 +16,9 @@ struct Nested {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
-    content_hash: Option<String>,
-    source_name: Option<String>,
+pub struct Entry {
+    pub content_hash: Option<String>,
+    pub source_name: Option<String>,
 }
 
 /// forge's cache has the same name as Hardhat 2's, and by default the same folder.
@@ -28,8 +28,8 @@ pub fn is_hardhats(file: &Path) -> bool {
     is_read && (file.ends_with("compile-cache.json") || memchr::memmem::find(&start, b"\"hh-").is_some())
 }
 
-/// The files that a build took up, each with the hash of its text where the cache has one.
-pub fn compiled_files(caches: &[PathBuf], root: &Path) -> HashMap<PathBuf, Option<String>> {
+/// The files that a build took up.
+pub fn compiled_files(caches: &[PathBuf], root: &Path) -> HashMap<PathBuf, Entry> {
     let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
     let read = |text: String| {
         let nested = serde_json::from_str::<Nested>(&text).map(|it| it.files);
@@ -40,5 +40,5 @@ pub fn compiled_files(caches: &[PathBuf], root: &Path) -> HashMap<PathBuf, Optio
     let inside = |path: &Path, entry: &Entry| {
         path.strip_prefix(&real_root).ok().map(Path::to_owned).or_else(|| Some(entry.source_name.as_ref()?.into()))
     };
-    entries.filter_map(|(path, entry)| Some((root.join(inside(&path, &entry)?), entry.content_hash))).collect()
+    entries.filter_map(|(path, entry)| Some((root.join(inside(&path, &entry)?), entry))).collect()
 }

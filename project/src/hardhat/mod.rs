@@ -56,7 +56,7 @@ pub struct Hardhat {
     /// Whether a plugin rewrites sources on their way to the compiler.
     preprocesses: bool,
     caches: Vec<PathBuf>,
-    compiled_files: OnceLock<HashMap<PathBuf, Option<String>>>,
+    compiled_files: OnceLock<HashMap<PathBuf, cache::Entry>>,
     builds: PerPath<Result<Arc<BuildInfo>, Problem>>,
     on_disk: PerPath<Result<Arc<Source>, Problem>>,
 }
@@ -65,7 +65,8 @@ impl Hardhat {
     pub fn open(mut settings: Settings, forge: Option<&foundry::Config>, is_just_built: bool) -> Self {
         let root = settings.root.clone();
         let written = || Remapping::parse_lines(&read_text(&root.join("remappings.txt")).unwrap_or_default()).collect();
-        let resolver = match forge.filter(|_| settings.mentions("hardhat-foundry")) {
+        let has_foundry_plugin = settings.mentions("hardhat-foundry");
+        let resolver = match forge.filter(|_| has_foundry_plugin) {
             Some(forge) => {
                 settings.files.extend(forge.files.iter().cloned());
                 Resolver::new(forge)
@@ -75,7 +76,7 @@ impl Hardhat {
         let folder = cache_folder(&settings);
         Self {
             layout: layout(&settings, forge),
-            names: Names { root, resolver },
+            names: Names { root, resolver, has_foundry_plugin },
             is_just_built,
             has_computed_sources: layout::has_computed_sources(&settings),
             is_beside_forge: forge.is_some(),
@@ -96,7 +97,7 @@ impl Hardhat {
         self.build_mark().is_dir()
     }
 
-    fn compiled_files(&self) -> &HashMap<PathBuf, Option<String>> {
+    fn compiled_files(&self) -> &HashMap<PathBuf, cache::Entry> {
         self.compiled_files.get_or_init(|| cache::compiled_files(&self.caches, &self.layout.root))
     }
 
@@ -137,12 +138,18 @@ impl Hardhat {
             if files.is_empty() {
                 files.extend(self.names.files(name, &importer));
             }
+            // The settings may remap imports in a way of their own.
+            if files.is_empty() {
+                let named =
+                    self.compiled_files().iter().filter(|(_, entry)| entry.source_name.as_deref() == Some(name));
+                files.extend(named.map(|(path, _)| path.clone()).filter(|path| path.is_file()));
+            }
             let Some(source) = files.iter().find_map(|path| self.as_compiled(path, text)) else {
                 let gone = || Unavailable::stale(&importer, format!("the last build used `{name}`, which is gone"));
                 return Err(files.first().map_or_else(gone, |path| Unavailable::changed(path)));
             };
             for (import, name) in build.imports(name).filter(|&(_, name)| seen.insert(name)) {
-                pending.push((name, self.names.imported(&source.path, import), source.path.clone()));
+                pending.push((name, self.names.compiled(&source.path, import, name), source.path.clone()));
             }
             artifact.sources.push(Compiled { name: name.to_owned(), id: build.id(name), source });
         }

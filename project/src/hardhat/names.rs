@@ -10,6 +10,7 @@ pub struct Names {
     pub root: PathBuf,
     /// hardhat-foundry applies forge's remappings. Version 3 reads `remappings.txt` itself.
     pub resolver: Resolver,
+    pub has_foundry_plugin: bool,
 }
 
 /// Node's search, which also finds what a monorepo has hoisted.
@@ -47,7 +48,7 @@ impl Names {
             .find_map(|it| in_node_modules(&it, name))
     }
 
-    /// The files that an import can mean today, likeliest first.
+    /// The files that an import can mean by its own text or by a remapping.
     pub fn imported(&self, importer: &Path, import: &str) -> Vec<PathBuf> {
         let mut files = match is_relative(import) {
             true => vec![normalize(&importer.with_file_name(import))],
@@ -55,6 +56,13 @@ impl Names {
         };
         files.retain(|file| file.is_file());
         files
+    }
+
+    /// As `imported`, where that says more than the source's name does. Version 2 names a remapped file as it was
+    /// imported, and version 3 by where it lies.
+    pub fn compiled(&self, importer: &Path, import: &str, name: &str) -> Vec<PathBuf> {
+        let is_remapped = self.has_foundry_plugin && !name.starts_with("project/") && !name.starts_with("npm/");
+        if is_relative(import) || is_remapped { self.imported(importer, import) } else { Vec::new() }
     }
 
     /// The files that a source name can mean, likeliest first.

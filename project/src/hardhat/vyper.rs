@@ -21,7 +21,7 @@ struct VyperArtifactJson {
 impl Hardhat {
     pub(super) fn load_vyper(&self, path: &Path, source: &Path) -> Result<Artifact, Unavailable> {
         let on_disk = self.source(source)?;
-        let hash = self.compiled_files().get(source).and_then(Option::as_ref);
+        let hash = self.compiled_files().get(source).and_then(|entry| entry.content_hash.as_ref());
         if !hash.map_or_else(|| !is_newer(source, path), |hash| on_disk.has_content_hash(hash)) {
             return Err(Unavailable::changed(source));
         }
