@@ -61,7 +61,8 @@ impl<'a> Keys<'a> {
 
     /// Also lists the files that the contract refers to, in an order that the key fixes.
     pub fn of(&self, contract: &Contract) -> (Key, Vec<usize>) {
-        let Contract { name, file, name_range, runtime, may_be_creation, creation, libraries, signatures } = contract;
+        let Contract { name, file, name_range, runtime, may_be_creation, creation, libraries, signatures, imports: _ } =
+            contract;
         let mut files = vec![*file];
         let mut codes = Vec::new();
         for code in [Some(runtime), creation.as_ref()].into_iter().chain(libraries.iter().map(Option::as_ref)) {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::artifact::{CodeJson, LibraryName};
 use crate::built::Built;
-use crate::files::Files;
+use crate::files::{Files, read_text};
 use crate::scope::{Role, is_in};
 use crate::source_map::used_sources;
 use crate::survey::{Survey, Surveyor};
@@ -126,6 +126,10 @@ impl Surveyor<'_> {
         let own = artifact.sources.iter().map(|it| &it.source).find(|file| file.path == *source);
         let text = own.map_or("", |file| &file.text);
         let offset = own.and_then(|file| file.outline().declaration(name)).map_or(0, |it| it.offset);
+        let mut imports: Vec<usize> = artifact.sources.iter().map(|it| add(&it.source.path, &it.source.text)).collect();
+        if own.is_none() {
+            imports.push(add(source, &read_text(source)?));
+        }
         let contract = Contract {
             name: name.clone(),
             file: add(source, text),
@@ -135,6 +139,7 @@ impl Surveyor<'_> {
             creation,
             libraries,
             signatures: artifact.evm.signatures(),
+            imports,
         };
         Ok((contract, reached))
     }

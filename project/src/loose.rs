@@ -88,6 +88,7 @@ fn load_file(path: &Path, files: &Files) -> Result<Option<Contract>, Problem> {
         creation: None,
         libraries: Vec::new(),
         signatures: Vec::new(),
+        imports: Vec::new(),
     };
     if text.starts_with('{') || has_extension(path, &["json"]) {
         read_artifact(path, text, &mut contract)?;

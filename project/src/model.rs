@@ -42,6 +42,9 @@ pub struct Contract {
     /// What the codes' `links` refer to; `None` where a library's code is not at hand.
     pub libraries: Vec<Option<Code>>,
     pub signatures: Vec<(u32, String)>,
+    /// Every file that it was compiled from, whether or not the source maps name it, as indices into `files`.
+    /// For Vyper and Yul, which have no maps, only its own file, here with its text.
+    pub imports: Vec<usize>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -104,8 +107,8 @@ impl Discovery {
 
     pub fn append(&mut self, mut other: Self) {
         let offset = self.files.len();
-        for Contract { file, runtime, creation, libraries, .. } in &mut other.contracts {
-            *file += offset;
+        for Contract { file, runtime, creation, libraries, imports, .. } in &mut other.contracts {
+            imports.iter_mut().chain([file]).for_each(|file| *file += offset);
             let codes = std::iter::once(runtime).chain(creation).chain(libraries.iter_mut().flatten());
             codes.flat_map(|code| &mut code.sources).for_each(|(_, file)| *file += offset);
         }
