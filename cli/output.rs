@@ -61,17 +61,21 @@ pub fn write(text: &str, file: Option<&Path>) -> Result<()> {
         .with_context(|| format!("{}: cannot write it", file.display()))
 }
 
+/// Replaces a file in one step. It keeps its permissions, and links to it.
 pub fn replace_file(file: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(file, bytes);
-    }
+    let permissions = match file.metadata() {
+        Ok(metadata) if !metadata.is_file() => return std::fs::write(file, bytes),
+        metadata => metadata.ok().map(|it| it.permissions()),
+    };
+    let file = crate::paths::link_target(file)?;
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
     // Made as any new file is, rather than for its owner alone.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(file)?;
+    draft.persist(&file)?;
     Ok(())
 }
 

@@ -61,6 +61,28 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if joined.is_empty() { ".".to_owned() } else { joined }
 }
 
+/// Where a write to `file` lands, even if nothing is there yet. A pull request can add a link, so one in a repository
+/// may not lead out of it.
+pub fn link_target(file: &Path) -> std::io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    // Follows the links among the folders that exist.
+    let in_real_folder = |path: &Path| {
+        let real = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
+        normalize(&path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.to_owned()))
+    };
+    let mut file = std::path::absolute(file)?;
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = file.read_link() else { return Ok(file) };
+        let link = in_real_folder(&file);
+        file = in_real_folder(&link.with_file_name(target));
+        if link.ancestors().find(|it| it.join(".git").exists()).is_some_and(|root| !file.starts_with(root)) {
+            let cause = format!("it is a link that leads out of the repository, to {}", file.display());
+            return Err(std::io::Error::other(cause));
+        }
+    }
+    Err(std::io::Error::other("its links go round in a circle"))
+}
+
 /// One of the user's own folders: the one in `variable`, or else `evmgate/INSIDE` in an XDG folder, given by its
 /// variable and its usual place. A relative path would lead into the project under check, so it does not count.
 pub fn user_folder(variable: &str, (xdg, usual): (&str, &str), inside: &str) -> Option<PathBuf> {
