@@ -28,7 +28,7 @@ pub fn deliver(args: &CheckArgs, paths: &Paths, verdict: Result<Verdict>) -> Res
         let problem = error.downcast().unwrap_or_else(|error| Problem::new(&paths.start, format!("{error:#}"), ""));
         Verdict { discovery: Problem::into(problem), ..Verdict::default() }
     });
-    let Verdict { discovery, rules, findings, changes, fails } = &verdict;
+    let Verdict { discovery, rules, findings, changes, fails, .. } = &verdict;
     inputs::report_problems(&discovery.problems, paths);
     let report = Report { changes, ..Report::new(findings, rules, discovery, paths) };
     let file = args.output.as_deref().filter(|file| *file != Path::new("-"));

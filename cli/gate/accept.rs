@@ -1,14 +1,17 @@
 //! Brings baselines up to date.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use evmgate_project::Problem;
 
 use super::Scope;
+use super::baseline::Baseline;
+use super::comparison::Comparison;
+use super::cover::Cover;
+use super::examination::Examination;
 use super::ignores::Ignores;
-use super::judge::Comparison;
 use super::matching::Today;
 use super::record::Record;
 use crate::args::ScopeArgs;
@@ -29,79 +32,160 @@ pub struct Update {
     pub problems: Vec<Problem>,
 }
 
-/// Adds today's findings; or with `prune`, adds nothing and drops what is fixed.
-pub fn accept(args: &ScopeArgs, paths: &Paths, prune: bool, reason: &str) -> Result<Update> {
-    let scope = Scope::on_disk(args, paths)?;
-    let examination = scope.examine_disk()?;
-    if !examination.is_complete() {
-        return Ok(Update { problems: examination.discovery.problems, ..Update::default() });
-    }
-    let today = Today::new(Tree::Disk);
-    let entries = scope.baselines.iter().flat_map(|it| it.records.iter().map(|record| (&it.path, record.clone())));
-    let (homes, old): (Vec<&PathBuf>, Vec<Record>) = entries.unzip();
-    let comparison = Comparison::new(&old, &examination.records, &today);
-    let remaining = comparison.remaining();
-    let was_sought = |record: &Record| examination.looked_for(record, today.tree.has(&record.path), &scope);
-    let is_gone = |index: usize| old[index].reached.keys().all(|entry| !remaining.contains_key(&(index, entry)));
-    let fixed = (0..old.len()).filter(|&index| is_gone(index) && was_sought(&old[index])).count();
+/// Records, each with the baseline that it belongs in.
+type Entries<'a> = Vec<(&'a PathBuf, Record)>;
 
-    // What the settings or a comment set aside is not accepted for good.
-    let ignores = Ignores::new(&examination, &scope, None);
-    let open = examination.findings.iter().filter(|(finding, index)| {
-        examination.level(finding, &scope).is_some() && ignores.honoured(&ignores.covering(finding, *index)).is_none()
-    });
-    let mut new = BTreeMap::new();
-    for (finding, index) in open {
-        if finding.entry_points.iter().any(|entry| comparison.accepts(*index, &entry.name()).is_none()) {
-            *new.entry(*index).or_insert(true) &= finding.level == Level::Note;
+/// One of the baselines' two lists, beside today's findings.
+struct Revision<'a> {
+    scope: &'a Scope<'a>,
+    examination: &'a Examination,
+    comparison: &'a Comparison<'a>,
+    homes: Vec<&'a PathBuf>,
+}
+
+impl<'a> Revision<'a> {
+    fn was_sought(&self, record: &Record) -> bool {
+        self.examination.looked_for(record, Tree::Disk.has(&record.path), self.scope)
+    }
+
+    fn entries(&self) -> Entries<'a> {
+        self.homes.iter().copied().zip(self.comparison.old.iter().cloned()).collect()
+    }
+
+    /// Without what is fixed. An entry of format 1 gets the basis of the finding that it accepts.
+    fn pruned(&self) -> Entries<'a> {
+        let (mut kept, remaining) = (self.entries(), self.comparison.remaining());
+        for (&(index, entry), &(before, old_entry)) in &self.comparison.pairs {
+            if let Some(reach) = kept[before].1.reached.get_mut(old_entry)
+                && reach.basis.is_none()
+                && self.comparison.accepts(index, entry).is_some()
+            {
+                reach.basis.clone_from(&self.examination.records[index].reached[entry].basis);
+            }
         }
-    }
-
-    let mut kept: Vec<(&PathBuf, Record)> = homes.iter().copied().zip(old.clone()).collect();
-    if prune {
-        for (index, (_, record)) in kept.iter_mut().enumerate().filter(|(index, _)| was_sought(&old[*index])) {
+        for (index, (_, record)) in kept.iter_mut().enumerate().filter(|(_, it)| self.was_sought(&it.1)) {
             record.reached.retain(|entry, reach| {
                 let level = remaining.get(&(index, entry));
                 level.inspect(|&&level| reach.level = reach.level.min(level)).is_some()
             });
         }
-    } else {
-        let mut fresh = BTreeMap::new();
-        let start = |index: usize| Record { reason: reason.to_owned(), ..examination.records[index].clone() };
-        fresh.extend(new.keys().map(|&index| (index, start(index))));
-        for (&(index, entry), &(before, old_entry)) in &comparison.pairs {
-            let (record, earlier) = (fresh.entry(index).or_insert_with(|| start(index)), &old[before]);
-            if !earlier.reason.is_empty() || !new.contains_key(&index) {
-                record.reason.clone_from(&earlier.reason);
+        kept
+    }
+
+    /// With `fresh` in the place of their earlier entries, and of the other earlier ones, those that it `keeps`.
+    fn merged(&self, mut fresh: BTreeMap<usize, Record>, keeps: impl Fn(&Record) -> bool) -> Entries<'a> {
+        let mut kept = self.entries();
+        kept.iter_mut().filter(|it| !keeps(&it.1)).for_each(|it| it.1.reached.clear());
+        let pairs = || self.comparison.pairs.iter();
+        for (&(index, entry), &(before, old_entry)) in pairs() {
+            let Some(record) = fresh.get_mut(&index).filter(|it| it.reached.contains_key(entry)) else { continue };
+            let earlier = &self.comparison.old[before];
+            if !record.reason.contains(&earlier.reason) {
+                let is_said = earlier.reason.contains(&record.reason);
+                record.reason =
+                    if is_said { earlier.reason.clone() } else { format!("{}; {}", earlier.reason, record.reason) };
             }
             // A limited run may see less of the flaw than the one that accepted it.
-            if let Some(reach) = record.reached.get_mut(entry).filter(|_| !was_sought(earlier)) {
+            if let Some(reach) = record.reached.get_mut(entry).filter(|_| !self.was_sought(earlier)) {
                 let before = &earlier.reached[old_entry];
                 (reach.level, reach.ways) = (reach.level.max(before.level), reach.ways.max(before.ways));
+                if let Some((basis, before)) = reach.basis.as_mut().zip(before.basis.as_ref()) {
+                    basis.add(before);
+                }
                 record.plugins.extend(earlier.plugins.iter().cloned());
             }
             kept[before].1.reached.remove(old_entry);
         }
         // The entry points that were not seen stay with their site.
-        for (&(index, _), &(before, _)) in &comparison.pairs {
+        for (&(index, _), &(before, _)) in pairs() {
+            let Some(record) = fresh.get_mut(&index) else { continue };
             for (entry, reach) in std::mem::take(&mut kept[before].1.reached) {
-                fresh.entry(index).and_modify(|record| _ = record.reached.entry(entry).or_insert(reach));
+                record.reached.entry(entry).or_insert(reach);
             }
         }
-        kept.extend(fresh.into_values().map(|record| (&scope.policies.of(&record.path).baseline, record)));
+        let home = |record: Record| (&self.scope.policies.of(&record.path).baseline, record);
+        fresh.into_values().map(home).chain(kept).collect()
     }
+}
+
+/// Adds today's findings; or with `prune`, adds nothing and drops what is fixed.
+pub fn accept(args: &ScopeArgs, paths: &Paths, prune: bool, reason: &str) -> Result<Update> {
+    let scope = &Scope::on_disk(args, paths)?;
+    let examination = scope.examine_disk()?;
+    if !examination.is_complete() {
+        return Ok(Update { problems: examination.discovery.problems, ..Update::default() });
+    }
+    let examination = &examination;
+    let today = Today::new(Tree::Disk);
+    let [(homes, old), (ignored_homes, old_ignored)] = Baseline::lists(&scope.baselines);
+    let [accepted, recorded] = [&old, &old_ignored].map(|old| Comparison::new(old, &examination.records, &today));
+    let findings = Revision { scope, examination, comparison: &accepted, homes };
+    let ignored = Revision { scope, examination, comparison: &recorded, homes: ignored_homes };
+    let ignores = Ignores::new(examination, scope, None);
+    let cover = Cover::new(examination, scope, &ignores, [&accepted, &recorded], |_| false);
+
+    // What the settings set aside is not accepted, and what a comment does only for as long as the comment is there.
+    let (mut new, mut fresh, mut fresh_ignored) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let mut refusing = BTreeSet::new();
+    for ((finding, index), ways) in examination.findings.iter().zip(&cover.ways) {
+        let record = &examination.records[*index];
+        for entry in finding.entry_points.iter().filter(|_| examination.level(finding, scope).is_some()) {
+            let (name, own) = (entry.name(), || ways.iter().filter(|way| way.entry == *entry));
+            let comments = ignores.usable(own()).unwrap_or_default();
+            let texts = || comments.iter().map(|ignore| ignore.comment.text.clone());
+            let is_honoured = !comments.is_empty() && own().all(|way| cover.honoured(*index, way).is_some());
+            let is_new = !is_honoured && accepted.accepts(*index, &name).is_none();
+            if is_new {
+                *new.entry(*index).or_insert(true) &= finding.level == Level::Note;
+                refusing.extend(texts().filter(|_| prune));
+            }
+            let (list, is_wanted) = match comments.is_empty() {
+                true => (&mut fresh, is_new),
+                false => (&mut fresh_ignored, is_honoured || !prune),
+            };
+            if let Some(reach) = record.reached.get(&name).filter(|_| is_wanted) {
+                let reason = if comments.is_empty() { reason } else { "" }.to_owned();
+                let added =
+                    list.entry(*index).or_insert_with(|| Record { reason, reached: [].into(), ..record.clone() });
+                added.comments.extend(texts());
+                added.reached.insert(name, reach.clone());
+            }
+        }
+    }
+
+    let accepted_entries = if prune {
+        findings.pruned()
+    } else {
+        // A site is written with all its ways in, notes too, except those that a comment sets aside.
+        for (index, record) in examination.records.iter().enumerate() {
+            let is_paired = |entry: &str| accepted.pairs.contains_key(&(index, entry));
+            if fresh.contains_key(&index) || record.reached.keys().any(|entry| is_paired(entry)) {
+                let is_ignored =
+                    |entry: &str| fresh_ignored.get(&index).is_some_and(|it| it.reached.contains_key(entry));
+                let reached = record.reached.iter().filter(|it| is_paired(it.0) || !is_ignored(it.0));
+                fresh.entry(index).or_insert_with(|| record.clone()).reached =
+                    reached.map(|(entry, reach)| (entry.clone(), reach.clone())).collect();
+            }
+        }
+        findings.merged(fresh, |_| true)
+    };
+    // Without its entry, a comment would cover whatever stands there now.
+    let is_needed = |record: &Record| !ignored.was_sought(record) || !record.comments.is_disjoint(&refusing);
+    let lists = [accepted_entries, ignored.merged(fresh_ignored, is_needed)];
 
     let mut update = Update {
         new: new.len(),
         new_notes: new.values().filter(|&&is_note| is_note).count(),
-        fixed,
+        fixed: accepted.gone().filter(|record| findings.was_sought(record)).count(),
         ..Update::default()
     };
     for baseline in scope.baselines.iter().filter(|baseline| baseline.exists || !prune) {
-        let own = kept.iter().filter(|(home, record)| **home == baseline.path && !record.reached.is_empty());
-        let records: Vec<Record> = own.map(|(_, record)| record.clone()).collect();
-        update.files.push((baseline.path.clone(), records.len()));
-        baseline.save(records)?;
+        let [findings, ignored] = lists.each_ref().map(|list| {
+            let own = list.iter().filter(|(home, record)| **home == baseline.path && !record.reached.is_empty());
+            own.map(|(_, record)| record.clone()).collect::<Vec<_>>()
+        });
+        update.files.push((baseline.path.clone(), findings.len()));
+        baseline.save(findings, ignored)?;
     }
     Ok(update)
 }

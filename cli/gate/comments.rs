@@ -48,8 +48,11 @@ pub struct Comment {
     pub covered: Range<usize>,
     pub names: Vec<String>,
     pub reason: String,
-    /// What it says and what it is attached to, whatever the layout.
-    pub identity: String,
+    /// What it says, and what it is attached to, whatever the layout.
+    pub text: String,
+    pub anchor: String,
+    /// Whether it starts a region that nothing ends.
+    pub is_unclosed: bool,
 }
 
 impl Comment {
@@ -117,8 +120,11 @@ pub fn parse(text: &str, outline: &Outline) -> Vec<Comment> {
         let body = token.text.trim_end_matches("*/").trim_start_matches(['/', '*']).trim();
         let mut add = |names: Vec<String>, reason: &str, covered: Range<usize>, attached: Option<&Statement>| {
             let (is_slithers, reason) = (body.starts_with(SLITHER), reason.trim().to_owned());
-            let identity = format!("{is_slithers} {names:?} {} {}", reason.is_empty(), anchor(attached));
-            comments.push(Comment { is_slithers, span: span.clone(), covered, names, reason, identity });
+            let keyword = body.split([' ', '\t', ':']).next().unwrap_or_default();
+            let words = reason.split_whitespace().filter(|&word| word != "*").collect::<Vec<_>>().join(" ");
+            let text = format!("{keyword} {}{}{words}", names.join(", "), if is_slithers { "" } else { ": " });
+            let (span, anchor) = (span.clone(), anchor(attached));
+            comments.push(Comment { is_slithers, span, covered, names, reason, text, anchor, is_unclosed: false });
         };
         let slither = |suffix: &str| body.strip_prefix(SLITHER)?.strip_prefix(suffix).map(slither_names);
         if let Some(rest) = body.strip_prefix(IGNORE) {
@@ -139,9 +145,10 @@ pub fn parse(text: &str, outline: &Outline) -> Vec<Comment> {
             let is_ended = |region: &mut usize| names.iter().any(|it| it == "all" || *it == comments[*region].names[0]);
             for region in open_regions.extract_if(.., is_ended).collect::<Vec<_>>() {
                 comments[region].covered.end = span.start;
-                comments[region].identity += &format!(" to {}", anchor(outline.at(span.end)));
+                comments[region].anchor += &format!(" to {}", anchor(outline.at(span.end)));
             }
         }
     }
+    open_regions.into_iter().for_each(|region| comments[region].is_unclosed = true);
     comments
 }

@@ -25,8 +25,8 @@ pub struct Earlier<'a> {
 pub struct Version {
     pub commit: String,
     pub records: Vec<Record>,
-    /// The records that comments set aside.
-    pub ignored: BTreeSet<usize>,
+    /// The records and entry points that comments set aside.
+    pub ignored: BTreeSet<(usize, String)>,
     /// Today's records and entry points of which this version can say nothing.
     pub unknown: BTreeSet<(usize, String)>,
     /// The file and name of each contract that was checked then, and is not now.
@@ -55,6 +55,11 @@ pub fn short(commit: &str) -> &str {
 }
 
 impl Version {
+    /// Whether its findings in this file are known.
+    pub fn was_built(&self, path: &Path) -> bool {
+        !self.notices.iter().any(|notice| notice.kind == "base-not-built" && path.starts_with(&notice.path))
+    }
+
     /// With `is_whole`, it also finds what was fixed. Without, it looks only at contracts that have findings today.
     pub fn of(compiled: Compiled, now: &Snapshot, today: &Examination, scope: &Scope, is_whole: bool) -> Result<Self> {
         let Compiled { commit, snapshot: before, mut discovery, mut notices } = compiled;
@@ -67,9 +72,12 @@ impl Version {
         }
         let examination = Examination::of(discovery, scope)?;
         let ignores = Ignores::new(&examination, scope, None);
-        let is_ignored =
-            |(finding, record): &&(_, usize)| ignores.honoured(&ignores.covering(finding, *record)).is_some();
-        let ignored = examination.findings.iter().filter(is_ignored).map(|(_, record)| *record).collect();
+        let mut ignored = BTreeSet::new();
+        for (finding, record) in &examination.findings {
+            let ways = ignores.covering(finding, *record);
+            let is_ignored = |entry: &&_| ignores.usable(ways.iter().filter(|way| way.entry == **entry)).is_some();
+            ignored.extend(finding.entry_points.iter().filter(is_ignored).map(|entry| (*record, entry.name())));
+        }
         let (unknown, causes) = Updates::between(&before, now).affected(today);
         notices.extend(causes);
         Ok(Self { commit, records: examination.records, ignored, unknown, left_scope, notices })

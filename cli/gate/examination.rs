@@ -40,7 +40,9 @@ impl Examination {
         for files in scope.found.loose.chunks(BATCH) {
             let mut batch = load_loose(files, follows_code);
             follows_code |= !batch.contracts.is_empty();
+            let mut is_needed = vec![false; batch.files.len()];
             for mut sighting in scope.detectors.detect(&mut batch, &scope.policies)? {
+                is_needed[sighting.finding.site.file] = scope.compares;
                 sighting
                     .finding
                     .files()
@@ -48,7 +50,8 @@ impl Examination {
                     .for_each(|file| *file += discovery.files.len());
                 sightings.push(sighting);
             }
-            batch.contracts.iter_mut().for_each(|it| (it.runtime, it.creation, it.signatures) = Default::default());
+            let unneeded = batch.contracts.iter_mut().filter(|it| !is_needed[it.file]);
+            unneeded.for_each(|it| (it.runtime, it.creation, it.signatures) = Default::default());
             discovery.append(batch);
         }
         Ok(Self::identify(discovery, sightings, scope))
@@ -72,6 +75,9 @@ impl Examination {
             findings.extend(merged.iter().map(|&finding| (finding.clone(), records.len())));
             records.push(sources.record(&merged, &seen));
             sightings.push(seen);
+        }
+        if scope.compares {
+            super::basis::describe(&mut records, &sightings, &discovery, scope.detectors.hides_notes);
         }
         let rules = catalogue(&scope.detectors.roster.detectors)
             .into_iter()

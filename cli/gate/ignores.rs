@@ -1,6 +1,7 @@
 //! Which comments set which findings aside.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::comments::{self, Comment};
 use super::examination::Examination;
@@ -8,7 +9,7 @@ use super::outline::{Outline, Statement};
 use super::record::{Sources, is_whole_contract};
 use super::{Notice, Scope};
 use crate::detect::Sighting;
-use crate::finding::{Finding, Level, Place};
+use crate::finding::{EntryPoint, Finding, Level, Place};
 use crate::output::did_you_mean;
 
 pub struct Ignore {
@@ -18,6 +19,13 @@ pub struct Ignore {
     pub is_new: bool,
     /// Why it is not honoured.
     pub refusal: Option<&'static str>,
+}
+
+/// One chain of calls from an entry point to a finding.
+pub struct Way {
+    pub entry: EntryPoint,
+    /// The comments on it, each with whether it stands in an entry point rather than in a helper.
+    pub comments: BTreeMap<usize, bool>,
 }
 
 pub struct Ignores<'a> {
@@ -35,16 +43,19 @@ impl<'a> Ignores<'a> {
         {
             let settings = &scope.policies.of(&source.path).settings;
             let own = comments::parse(&source.text, sources.outline(file));
-            let mut before: Option<Vec<Comment>> = earlier
+            let before: Option<Vec<Comment>> = earlier
                 .map(|texts| texts(file).iter().flat_map(|text| comments::parse(text, &Outline::of(text))).collect());
-            // Of several that read the same, there is no telling which was added.
-            let count = |comments: &[Comment], like: &Comment| {
-                comments.iter().filter(|it| it.identity == like.identity).count()
+            // Editing the code under a comment does not make the comment new. Of several that read the same and are
+            // attached to the same, there is no telling which was added.
+            let is_added = |comment: &Comment, before: &[Comment]| {
+                let has_more = |is_like: &dyn Fn(&&Comment) -> bool| {
+                    own.iter().filter(is_like).count() > before.iter().filter(is_like).count()
+                };
+                has_more(&|it| it.text == comment.text)
+                    && has_more(&|it| it.text == comment.text && it.anchor == comment.anchor)
             };
-            let added: Vec<bool> = own
-                .iter()
-                .map(|it| before.as_mut().is_some_and(|before| count(&own, it) > count(before, it)))
-                .collect();
+            let added: Vec<bool> =
+                own.iter().map(|it| before.as_ref().is_some_and(|before| is_added(it, before))).collect();
             for (comment, is_new) in own.into_iter().zip(added) {
                 let refusal = match comment.is_slithers {
                     true if !settings.honours_slither() => continue,
@@ -94,36 +105,46 @@ impl<'a> Ignores<'a> {
         statements
     }
 
-    /// For each way to reach the finding, the comments that cover it.
-    pub fn covering(&self, finding: &Finding, record: usize) -> Vec<BTreeSet<usize>> {
-        let mut ways = std::collections::BTreeMap::<_, BTreeSet<usize>>::new();
+    /// The ways to reach the finding, with the comments on each. Empty if no comment names its rule.
+    pub fn covering(&self, finding: &Finding, record: usize) -> Vec<Way> {
+        let mut ways = BTreeMap::<_, BTreeMap<usize, bool>>::new();
         let named = || self.all.iter().enumerate().filter(|(_, it)| it.comment.names(&finding.rule, finding.level));
         if named().next().is_none() {
             return Vec::new();
         }
-        let counts = |it: &&Sighting| {
-            it.finding.facts >= finding.facts.min(Level::Warning)
-                && it.finding.entry_points.iter().any(|entry| finding.entry_points.contains(entry))
-        };
-        for sighting in self.examination.sightings[record].iter().filter(counts) {
-            let covers = |ignore: &Ignore| {
-                let is_in = |file: usize| self.sources.files[file].path == self.sources.files[ignore.file].path;
-                self.statements(sighting, ignore.comment.is_slithers)
-                    .iter()
-                    .any(|(file, it)| is_in(*file) && ignore.comment.covers(it))
+        let sightings = &self.examination.sightings[record];
+        let counted = || sightings.iter().filter(|it| it.finding.facts >= finding.facts.min(Level::Warning));
+        // What calls a public function passes all its checks, so a comment there holds for its callers too.
+        let entries = counted().flat_map(|it| &it.finding.entry_points);
+        let public: BTreeSet<&str> = entries.filter_map(|it| it.function.split('(').next()).chain([""]).collect();
+        for sighting in counted() {
+            let statements = [false, true].map(|is_slithers| self.statements(sighting, is_slithers));
+            let is_direct = |ignore: &Ignore| {
+                let is_in = |file: usize| self.sources.files[file].path == self.path(ignore);
+                let statements = statements[usize::from(ignore.comment.is_slithers)].iter();
+                let covered = statements.filter(|(file, it)| is_in(*file) && ignore.comment.covers(it));
+                covered.map(|(_, it)| public.contains(&*it.function)).max()
             };
-            let way = ways.entry((&sighting.finding.entry_points, self.sources.route(&sighting.finding))).or_default();
-            way.extend(named().filter(|(_, ignore)| covers(ignore)).map(|(index, _)| index));
+            for entry in sighting.finding.entry_points.iter().filter(|it| finding.entry_points.contains(it)) {
+                let way = ways.entry((entry, self.sources.route(&sighting.finding))).or_default();
+                way.extend(named().filter_map(|(index, ignore)| Some((index, is_direct(ignore)?))));
+            }
         }
-        ways.into_values().collect()
+        ways.into_iter().map(|((entry, _), comments)| Way { entry: entry.clone(), comments }).collect()
     }
 
-    /// If every way is covered by a comment that is honoured, one of them: a new one, if any is needed.
-    pub fn honoured(&self, ways: &[BTreeSet<usize>]) -> Option<&Ignore> {
-        let best = |way: &BTreeSet<usize>| {
-            way.iter().map(|&it| &self.all[it]).filter(|it| it.refusal.is_none()).min_by_key(|it| it.is_new)
+    /// The comments on these ways that nothing in their text or in the settings refuses, if each way has one.
+    pub fn usable<'w>(&self, ways: impl Iterator<Item = &'w Way>) -> Option<Vec<&Ignore>> {
+        let usable = |way: &Way| {
+            let usable: Vec<_> =
+                way.comments.keys().map(|&it| &self.all[it]).filter(|it| it.refusal.is_none()).collect();
+            (!usable.is_empty()).then_some(usable)
         };
-        ways.iter().map(best).collect::<Option<Vec<_>>>()?.into_iter().max_by_key(|ignore| ignore.is_new)
+        Some(ways.map(usable).collect::<Option<Vec<_>>>()?.concat()).filter(|all| !all.is_empty())
+    }
+
+    pub fn path(&self, ignore: &Ignore) -> &'a Path {
+        &self.sources.files[ignore.file].path
     }
 
     pub fn notice(&self, ignore: &Ignore, kind: &'static str, message: String) -> Notice {

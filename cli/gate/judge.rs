@@ -1,10 +1,13 @@
 //! Sorts today's findings into new and accepted ones.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::baseline::Baseline;
+use super::comparison::Comparison;
+use super::cover::Cover;
 use super::earlier::{Earlier, Version};
 use super::examination::Examination;
-use super::ignores::Ignores;
+use super::ignores::{Ignore, Ignores, Way};
 use super::matching::{self, Key, Today};
 use super::names::Names;
 use super::record::Record;
@@ -26,46 +29,74 @@ impl CheckArgs {
     }
 }
 
-/// Earlier findings, paired with today's.
-pub struct Comparison<'a> {
-    old: &'a [Record],
-    new: &'a [Record],
-    pub pairs: BTreeMap<Key<'a>, Key<'a>>,
+/// Why one entry point's way to a finding is accepted.
+struct Ground<'a> {
+    by: AcceptedBy,
+    reason: &'a str,
+    /// Whether an earlier commit could overrule it.
+    is_provisional: bool,
 }
 
-impl<'a> Comparison<'a> {
-    pub fn new(old: &'a [Record], new: &'a [Record], today: &Today) -> Self {
-        Self { old, new, pairs: matching::pair(old, new, today) }
-    }
+/// All that may accept one finding.
+struct Judgement<'a> {
+    record: usize,
+    ways: &'a [Way],
+    cover: &'a Cover<'a>,
+    ignores: &'a Ignores<'a>,
+    baseline: &'a Comparison<'a>,
+    bases: &'a [(&'a Version, Comparison<'a>)],
+}
 
-    /// The earlier record that holds this entry point at this site, if the flaw has not grown since.
-    pub fn accepts(&self, record: usize, entry: &str) -> Option<usize> {
-        let (entry, now) = self.new[record].reached.get_key_value(entry)?;
-        let &(old, old_entry) = self.pairs.get(&(record, entry))?;
-        let before = &self.old[old].reached[old_entry];
-        (now.level <= before.level && (now.ways <= before.ways || now.level < before.level)).then_some(old)
-    }
-
-    /// The earlier ones that are still found. What has become a mere note is not.
-    pub fn remaining(&self) -> BTreeMap<Key<'a>, Level> {
-        let level = |records: &[Record], (index, entry): Key| records[index].reached[entry].level;
-        let levels = self.pairs.iter().map(|(&new, &old)| (old, level(self.new, new)));
-        levels.filter(|&(old, now)| now >= level(self.old, old).min(Level::Warning)).collect()
-    }
-
-    fn gone(&self) -> impl Iterator<Item = &'a Record> {
-        let remaining: BTreeSet<usize> = self.remaining().into_keys().map(|(index, _)| index).collect();
-        self.old.iter().enumerate().filter(move |(index, _)| !remaining.contains(index)).map(|(_, record)| record)
+impl<'a> Judgement<'a> {
+    fn ground(&self, entry: &EntryPoint) -> Option<Ground<'a>> {
+        let (record, name) = (self.record, entry.name());
+        let ways = || self.ways.iter().filter(|way| way.entry == *entry);
+        let was_ignored = |version: &Version, (old, entry): Key| version.ignored.contains(&(old, entry.to_owned()));
+        // Taking a comment away asks for the finding to be reported.
+        let is_covered = ways().next().is_some() && ways().all(|way| !way.comments.is_empty());
+        let is_still_ignored = is_covered
+            && (self.bases.iter()).any(|(version, base)| {
+                base.accepts_or_inherits(record, &name).is_some_and(|it| was_ignored(version, it))
+            });
+        if is_still_ignored {
+            let comment =
+                ways().flat_map(|way| way.comments.keys()).map(|&it| &self.ignores.all[it]).min_by_key(|it| it.is_new);
+            return Some(Ground { by: AcceptedBy::Comment, reason: &comment?.comment.reason, is_provisional: false });
+        }
+        let honoured: Option<Vec<_>> = ways().map(|way| self.cover.honoured(record, way)).collect();
+        if let Some(ignore) = honoured.iter().flatten().max_by_key(|ignore| ignore.is_new) {
+            let by = if ignore.is_new { AcceptedBy::NewComment } else { AcceptedBy::Comment };
+            let is_provisional = honoured.iter().flatten().any(|ignore| !ignore.is_new);
+            return Some(Ground { by, reason: &ignore.comment.reason, is_provisional });
+        }
+        if let Some((old, old_entry)) = self.baseline.accepts(record, &name) {
+            // An entry of format 1 cannot see an edit to a modifier or a constant, and an earlier commit can.
+            let (old, has_changed) =
+                (&self.baseline.old[old], |base: &Comparison| base.change(record, &name).is_some());
+            let is_provisional = old.reached[old_entry].basis.is_none();
+            if !is_provisional || self.bases.is_empty() || !self.bases.iter().all(|it| has_changed(&it.1)) {
+                return Some(Ground { by: AcceptedBy::Baseline, reason: &old.reason, is_provisional });
+            }
+        }
+        let was_there = |(version, base): &(&Version, Comparison)| {
+            base.accepts(record, &name).is_some_and(|it| !was_ignored(version, it))
+                && !version.unknown.contains(&(record, name.clone()))
+        };
+        self.bases.iter().any(was_there).then_some(Ground { by: AcceptedBy::Base, reason: "", is_provisional: false })
     }
 }
 
 /// Says why a finding at an accepted site is new, and puts the new ways to it first.
-fn explain(finding: &mut Finding, is_accepted: impl Fn(&EntryPoint) -> bool, is_known: impl Fn(&EntryPoint) -> bool) {
+fn explain(
+    finding: &mut Finding,
+    is_accepted: impl Fn(&EntryPoint) -> bool,
+    change: impl Fn(&EntryPoint) -> Option<&'static str>,
+) {
     finding.entry_points.sort_by_key(&is_accepted);
     let Some(first) = finding.entry_points.first() else { return };
-    if is_known(first) {
-        finding.message += " (it was known, and has become worse)";
-    } else if finding.entry_points.iter().any(is_known) {
+    if let Some(change) = change(first) {
+        finding.message += &format!(" (it was known, and {change})");
+    } else if finding.entry_points.iter().any(|entry| is_accepted(entry) || change(entry).is_some()) {
         finding.message += &format!(" (it was known, and `{}` now reaches it too)", first.name());
     }
 }
@@ -82,67 +113,51 @@ pub fn judge(
     let settings = |record: &Record| &scope.policies.of(&record.path).settings;
     let failing = |record: &Record| args.failing(settings(record));
     let lowest = |record: &Record| args.lowest(settings(record));
-    let accepted: Vec<Record> = scope.baselines.iter().flat_map(|baseline| baseline.records.clone()).collect();
-    let baseline = Comparison::new(&accepted, &examination.records, today);
+    let [(_, accepted), (_, ignored)] = Baseline::lists(&scope.baselines);
+    let [baseline, recorded] = [&accepted, &ignored].map(|old| Comparison::new(old, &examination.records, today));
+    // With no earlier commit, there is no change that could have added a comment.
+    let earlier = earlier.filter(|it| !it.snapshots.is_empty());
     let versions = earlier.map_or(&[][..], |earlier| &earlier.versions);
     let bases: Vec<(&Version, Comparison)> =
         versions.iter().map(|it| (it, Comparison::new(&it.records, &examination.records, today))).collect();
     let earlier_texts = |file: usize| earlier.map(|it| it.texts(&files[file].path, today)).unwrap_or_default();
     let ignores = Ignores::new(examination, scope, earlier.map(|_| &earlier_texts as _));
+    let is_in_base = |ignore: &Ignore| {
+        !ignore.is_new && !versions.is_empty() && versions.iter().all(|it| it.was_built(ignores.path(ignore)))
+    };
+    let cover = Cover::new(examination, scope, &ignores, [&baseline, &recorded], is_in_base);
 
     let mut verdict = Verdict::default();
     let mut changes = Changes { base: versions.first().map(|it| it.commit.clone()), ..Changes::default() };
     let mut used = BTreeSet::new();
-    for (original, index) in &examination.findings {
-        let (record, ways) = (&examination.records[*index], ignores.covering(original, *index));
-        let level = examination.level(original, scope);
+    for ((original, index), ways) in examination.findings.iter().zip(&cover.ways) {
+        let (record, level) = (&examination.records[*index], examination.level(original, scope));
         let is_shown = level.is_some_and(|level| level >= lowest(record));
         if is_shown || original.level > Level::Note {
-            used.extend(ways.iter().flatten().map(|&ignore| (ignore, &*original.rule)));
+            used.extend(ways.iter().flat_map(|way| way.comments.keys()).map(|&ignore| (ignore, &*original.rule)));
         }
-        let Some(level) = level else { continue };
+        let Some(level) = level.filter(|_| is_shown) else { continue };
         let mut finding = Finding { level, ..original.clone() };
 
-        let is_covered = !ways.is_empty() && ways.iter().all(|way| !way.is_empty());
-        let in_base = |entry: &EntryPoint| {
-            let accepts = |(version, base): &(&Version, Comparison)| {
-                let was_ignored = version.ignored.contains(&base.accepts(*index, &entry.name())?);
-                // Taking a comment away asks for the finding to be reported.
-                let is_known = (is_covered || !was_ignored) && !version.unknown.contains(&(*index, entry.name()));
-                is_known.then_some(was_ignored)
-            };
-            bases.iter().find_map(accepts)
-        };
-        let in_baseline = |entry: &EntryPoint| baseline.accepts(*index, &entry.name());
-        let is_accepted = |entry: &EntryPoint| in_baseline(entry).is_some() || in_base(entry).is_some();
-        let entries = || original.entry_points.iter();
-        let was_ignored = entries().all(|entry| in_base(entry) == Some(true));
-        let acceptance = if let Some(ignore) = ignores.honoured(&ways) {
-            let by = if ignore.is_new && !was_ignored { AcceptedBy::NewComment } else { AcceptedBy::Comment };
-            Some((by, ignore.comment.reason.clone()))
-        } else if let Some(old) = entries().map(in_baseline).collect::<Option<Vec<_>>>() {
-            Some((AcceptedBy::Baseline, old.first().map(|&old| accepted[old].reason.clone()).unwrap_or_default()))
-        } else {
-            entries()
-                .all(is_accepted)
-                .then(|| (if was_ignored { AcceptedBy::Comment } else { AcceptedBy::Base }, String::new()))
-        };
-        match acceptance {
-            Some((by, reason)) => changes.accepted.extend(is_shown.then_some(Accepted { finding, by, reason })),
-            None if !is_shown => {}
+        let judgement =
+            Judgement { record: *index, ways, cover: &cover, ignores: &ignores, baseline: &baseline, bases: &bases };
+        let grounds: Option<Vec<Ground>> = original.entry_points.iter().map(|entry| judgement.ground(entry)).collect();
+        verdict.needs_base |= earlier.is_some() && grounds.iter().flatten().any(|ground| ground.is_provisional);
+        // Of the grounds for its entry points, a reviewer should see a new comment, and else the least deliberate.
+        match grounds.and_then(|all| all.into_iter().rev().max_by_key(|it| (it.by == AcceptedBy::NewComment, it.by))) {
+            Some(Ground { by, reason, .. }) => {
+                changes.accepted.push(Accepted { finding, by, reason: reason.to_owned() })
+            }
             None => {
-                let refused = ways.iter().flatten().map(|&ignore| &ignores.all[ignore]);
-                changes
-                    .notices
-                    .extend(refused.filter_map(|it| Some(ignores.notice(it, "refused-ignore", it.refusal?.into()))));
-                let is_worse = |it: &Comparison, name: &str| {
-                    it.pairs.contains_key(&(*index, name)) && it.accepts(*index, name).is_none()
-                };
-                let is_known = |entry: &EntryPoint| {
-                    is_accepted(entry)
-                        || bases.iter().map(|it| &it.1).chain([&baseline]).any(|it| is_worse(it, &entry.name()))
-                };
-                explain(&mut finding, is_accepted, is_known);
+                let is_accepted = |entry: &EntryPoint| judgement.ground(entry).is_some();
+                for way in ways.iter().filter(|way| !is_accepted(&way.entry)) {
+                    let refusals = way.comments.keys().filter_map(|&it| Some((it, cover.refusal(*index, way, it)?)));
+                    let notice =
+                        |(it, why): (usize, &str)| ignores.notice(&ignores.all[it], "refused-ignore", why.into());
+                    changes.notices.extend(refusals.map(notice));
+                }
+                let all = || bases.iter().map(|it| &it.1).chain([&baseline, &recorded]);
+                explain(&mut finding, is_accepted, |entry| all().find_map(|it| it.change(*index, &entry.name())));
                 verdict.fails |= failing(record).is_some_and(|failing| level >= failing);
                 verdict.findings.push(finding);
             }

@@ -104,6 +104,16 @@ fn is_same(old: Side, new: Side, today: &Today) -> bool {
     has_left && is_alike
 }
 
+/// Whether both have a basis, by which `new` is the same bug as `old`.
+fn has_same_basis(old: Side, new: Side) -> bool {
+    old.reach.basis.as_ref().zip(new.reach.basis.as_ref()).is_some_and(|(old, new)| old.difference(new).is_none())
+}
+
+/// With two files there may be two contracts of one name.
+fn is_namesake(before: &Record, now: &Record, today: &Today) -> bool {
+    before.path != now.path && before.contract == now.contract && today.tree.has(&before.path)
+}
+
 /// Whether `new` is `old` shown at another place, as another compiler or optimizer may map unchanged code.
 fn is_displaced(old: Side, new: Side, today: &Today) -> bool {
     let (before, now) = (old.record, new.record);
@@ -113,12 +123,10 @@ fn is_displaced(old: Side, new: Side, today: &Today) -> bool {
     let file = today.outline(if today.tree.has(&before.path) { &before.path } else { &now.path });
     let is_unedited =
         || file.of_function(&before.contract, &before.function).any(|it| file.digest(it) == before.digest);
-    // With two files there may be two contracts of one name.
-    let is_namesake = before.path != now.path && before.contract == now.contract && today.tree.has(&before.path);
     // Code that the source map loses is shown at the contract's name, which says nothing of where it is.
     let is_lost =
         before.path == now.path && [before, now].iter().any(|it| !it.contract.is_empty() && it.code.is_empty());
-    is_lost || !is_namesake && !entry(old).is_empty() && entry(old) == entry(new) && is_unedited()
+    is_lost || !is_namesake(before, now, today) && !entry(old).is_empty() && entry(old) == entry(new) && is_unedited()
 }
 
 /// Whether `new` is `old` in a contract or function that has only been renamed.
@@ -131,10 +139,22 @@ fn is_renamed(old: Side, new: Side, today: &Today, contracts: &HashSet<&str>) ->
     let has_left = (before.path == now.path || !today.tree.has(&before.path))
         && (before.contract == now.contract
             || !file.declares(&before.contract, "") && !contracts.contains(&*before.contract));
+    if old.key.1 == before.contract {
+        return has_left && before.contract != now.contract && new.key.1 == now.contract && has_same_basis(old, new);
+    }
     has_left
         && !before.digest.is_empty()
         && !file.declares(&before.contract, &before.function)
         && new.key.1 == format!("{contract}.{function}{parameters}")
+}
+
+/// Whether an entry point of the same contract has only been renamed, wherever the site is.
+fn is_entry_renamed(old: Side, new: Side, today: &Today) -> bool {
+    let [before, now] = [old, new].map(|side| side.key.1.split(['.', '(']).collect::<Vec<_>>());
+    let ([contract, function, parameters @ ..], [same, _, own @ ..]) = (&before[..], &now[..]) else { return false };
+    (contract, parameters) == (same, own)
+        && new.reach.basis.as_ref().is_some_and(|basis| basis.lacks_entry(function))
+        && !is_namesake(old.record, new.record, today)
 }
 
 /// Of several that could be the same, the likeliest has the highest.
@@ -181,9 +201,18 @@ pub fn pair<'a>(old: &'a [Record], new: &'a [Record], today: &Today) -> BTreeMap
     let mut pairing = Pairing { old: sides(old), new: sides(new), pairs: BTreeMap::new(), taken: HashSet::new() };
     let contracts: HashSet<&str> = new.iter().map(|record| &*record.contract).collect();
     let is_same = |old: Side, new: Side| is_same(old, new, today);
-    pairing.pair(|Side { key, record, .. }| (key.1, &record.path, &record.contract, &record.function), is_same);
+    let place = |Side { key, record, .. }: Side<'a>| (key.1, &record.path, &record.contract, &record.function);
+    // What does the same under the same guards is the same, however it is written now.
+    pairing.pair(place, has_same_basis);
+    pairing.pair(|side| side.key.1, |old, new| !is_namesake(old.record, new.record, today) && has_same_basis(old, new));
+    pairing.pair(place, is_same);
     pairing.pair(|side| side.key.1, is_same);
     pairing.pair(|side| side.key.1, |old, new| is_displaced(old, new, today));
-    pairing.pair(|side| (&side.record.digest, &side.record.code), |old, new| is_renamed(old, new, today, &contracts));
+    let is_renamed = |old: Side, new: Side| is_renamed(old, new, today, &contracts);
+    pairing.pair(|side| (&side.record.digest, &side.record.code), is_renamed);
+    pairing.pair(
+        |side| &side.record.path,
+        |old, new| (is_renamed(old, new) || is_entry_renamed(old, new, today)) && has_same_basis(old, new),
+    );
     pairing.pairs
 }

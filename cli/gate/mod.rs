@@ -3,16 +3,20 @@
 
 mod accept;
 mod baseline;
+mod basis;
 mod cache;
 mod change;
 mod comments;
 mod committed;
+mod comparison;
 mod compiled;
+mod cover;
 mod departures;
 mod earlier;
 mod examination;
 mod ignores;
 mod judge;
+mod legacy;
 mod matching;
 mod names;
 mod outline;
@@ -59,6 +63,8 @@ struct Scope<'a> {
     layouts: BTreeMap<PathBuf, Vec<Layout>>,
     /// The projects that the hook leaves out, though they may lie inside one that it checks.
     unaffected: Vec<PathBuf>,
+    /// Whether findings are compared with earlier ones or stored, and so need their bases.
+    compares: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -90,6 +96,7 @@ impl<'a> Scope<'a> {
             detectors,
             layouts: BTreeMap::new(),
             unaffected: Vec::new(),
+            compares: true,
         })
     }
 
@@ -137,7 +144,8 @@ impl<'a> Scope<'a> {
 
 /// Checks the work tree against the baseline.
 pub fn check(args: &CheckArgs, paths: &Paths) -> Result<Verdict> {
-    let scope = Scope::on_disk(&args.scope, paths)?.for_check(args);
+    let mut scope = Scope::on_disk(&args.scope, paths)?.for_check(args);
+    scope.compares = scope.baselines.iter().any(|it| !it.records.is_empty() || !it.ignored.is_empty());
     if let Some(absent) = scope.baselines.iter().find(|it| !it.exists && args.scope.baseline.is_some()) {
         let help = "check the path, or create it with `evmgate baseline --baseline FILE`";
         return Err(Problem::new(&absent.path, "there is no such baseline", help).into());

@@ -29,7 +29,7 @@ pub struct Outline {
 }
 
 /// Formatters change quotes, digit groups and the short names of types.
-fn spelling<'a>(token: &Token<'a>) -> Cow<'a, str> {
+pub fn spelling<'a>(token: &Token<'a>) -> Cow<'a, str> {
     match token.text {
         "uint" | "int" => format!("{}256", token.text).into(),
         text if text.starts_with('\'') => text.replace('\'', "\"").into(),
@@ -167,17 +167,27 @@ impl Outline {
         self.of_function(contract, function).next().is_some()
     }
 
-    /// A short hash of the function around a statement, without its name. Empty outside a function.
+    /// The header and the body of the function around a statement.
+    pub fn function_around(&self, statement: &Statement) -> &[Statement] {
+        let rest = &self.statements[statement.header..];
+        &rest[..rest.iter().take_while(|it| it.header == statement.header).count()]
+    }
+
+    /// A short hash of the function around a statement. Empty outside a function.
     pub fn digest(&self, statement: &Statement) -> String {
         if statement.function.is_empty() {
             return String::new();
         }
-        let mut hash = Keccak256::new();
-        hash.update(self.statements[statement.header].code.replacen(&format!(" {}", statement.function), "", 1));
-        let body = self.statements[statement.header + 1..].iter().take_while(|it| it.header == statement.header);
-        body.for_each(|statement| hash.update(&statement.code));
-        hex::encode(&hash.finalize()[..4])
+        digest_of(&statement.function, self.function_around(statement).iter().map(|it| &*it.code))
     }
+}
+
+/// Of a function's header and statements, without its name.
+pub fn digest_of<'a>(name: &str, mut codes: impl Iterator<Item = &'a str>) -> String {
+    let mut hash = Keccak256::new();
+    hash.update(codes.next().unwrap_or_default().replacen(&format!(" {name}"), "", 1));
+    codes.for_each(|code| hash.update(code));
+    hex::encode(&hash.finalize()[..4])
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use evmgate_project::SourceFile;
 use serde::{Deserialize, Serialize};
 
+use super::basis::Basis;
 use super::outline::{Outline, Statement};
 use crate::detect::Sighting;
 use crate::finding::{Finding, Level, Place};
@@ -29,6 +30,9 @@ pub struct Record {
     pub code: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
+    /// What the comments say that set it aside.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub comments: BTreeSet<String>,
     /// Of the function's tokens.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub digest: String,
@@ -53,6 +57,20 @@ pub struct Reach {
     /// How many chains of calls lead from the entry point to the site.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub ways: usize,
+    /// `None` in a baseline of format 1, and where nothing is compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+}
+
+/// Beside a warning or an error, a report that is only a note is no way to the flaw.
+fn counts(finding: &Finding, level: Level) -> bool {
+    finding.facts >= level.min(Level::Warning)
+}
+
+impl Reach {
+    pub fn rests_on(&self, finding: &Finding) -> bool {
+        counts(finding, self.level)
+    }
 }
 
 fn one() -> usize {
@@ -144,7 +162,7 @@ impl<'a> Sources<'a> {
         let digest = statement.map(|it| self.outline(site.file).digest(it)).unwrap_or_default();
         let reach = |sightings: Vec<&Sighting>| {
             let level = sightings.iter().map(|it| it.finding.facts).fold(Level::Note, Level::max).min(highest);
-            let counted = || sightings.iter().filter(|it| it.finding.facts >= level.min(Level::Warning));
+            let counted = || sightings.iter().filter(|it| counts(&it.finding, level));
             let routes: BTreeSet<_> = counted().map(|it| self.route(&it.finding)).collect();
             // Contracts of one name in different files have the same entry points.
             let namesakes: BTreeSet<_> = counted().filter_map(|it| Some(&self.files[it.contract_file?].path)).collect();
@@ -155,6 +173,7 @@ impl<'a> Sources<'a> {
                 cause: cause.unwrap_or_default(),
                 digest: entry.unwrap_or_default(),
                 ways: routes.len().max(1) * namesakes.len().max(1),
+                basis: None,
             }
         };
         Record {
@@ -165,7 +184,7 @@ impl<'a> Sources<'a> {
             subject: subject.clone(),
             code: text(|it| &it.code),
             reason: String::new(),
-
+            comments: BTreeSet::new(),
             plugins: sightings.iter().filter_map(|it| it.plugin.clone()).collect(),
             reached: by_entry.into_iter().map(|(entry, sightings)| (entry, reach(sightings))).collect(),
             digest,

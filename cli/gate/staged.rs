@@ -90,7 +90,7 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
     let may_have_left = |commit: &&Snapshot| departures::may_have(&changed, commit, &examination.discovery);
     let may_have_left = examination.is_complete() && (!removed.is_empty() || before.iter().any(may_have_left));
     // Where the baseline accepts all that the commit touches, neither the rest nor `HEAD` is needed.
-    if verdict.findings.is_empty() && !may_have_left {
+    if verdict.findings.is_empty() && !may_have_left && !verdict.needs_base {
         let is_untouched = |entry: &String| untouched.iter().any(|it| entry.split('.').next() == Some(&it.name));
         verdict.changes.fixed.retain(|record| !record.reached.keys().any(is_untouched));
         verdict.changes.notices.retain(|notice| untouched.is_empty() || changed.contains(&notice.path));

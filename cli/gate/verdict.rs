@@ -16,6 +16,8 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
     pub changes: Changes,
     pub fails: bool,
+    /// Whether something is accepted that an earlier commit could show to be another bug by now.
+    pub needs_base: bool,
 }
 
 /// All that a reviewer should know beside the new findings.

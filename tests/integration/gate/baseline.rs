@@ -102,7 +102,7 @@ fn a_baseline_that_cannot_be_read_is_never_overwritten() {
             good.replace("    {", "<<<<<<< HEAD\n=======\n>>>>>>> other\n    {"),
             "line 4: the baseline has merge-conflict markers",
         ),
-        (r#"{"version": 2, "entries": {}}"#.to_owned(), "newer format 2"),
+        (r#"{"version": 3, "entries": {}}"#.to_owned(), "newer format 3"),
     ];
     for (text, cause) in cases {
         for command in [&["check", "--fail-on=never"][..], &["baseline"], &["baseline", "--prune"]] {
@@ -125,4 +125,35 @@ fn two_branches_that_each_accept_a_finding_merge() {
         project.commit();
     }
     assert_eq!(project.git("merge --no-edit a").check(&[]).exits(0).listed("accepted", "by").len(), 3);
+}
+
+#[test]
+fn a_link_is_written_through_and_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let (project, code) = (Project::empty(), example_code("deployedBytecode"));
+    let link = |target: &str, name: &str| {
+        _ = std::fs::remove_file(project.root.join(name));
+        symlink(target, project.root.join(name)).unwrap();
+    };
+    project.write("a.hex", &code).write("b.hex", &code).start();
+    link("policy/accepted.json", "second");
+    link("second", BASELINE);
+    project.run(&["baseline", "a.hex"]).exits(0);
+    let real = project.root.join("policy/accepted.json");
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    project.run(&["baseline", "b.hex"]).exits(0);
+    assert!(project.root.join(BASELINE).is_symlink() && project.root.join("second").is_symlink());
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    project.run(&["a.hex", "b.hex"]).exits(0);
+
+    // Outside the repository, only what is a baseline already is written to.
+    link("../shared.json", BASELINE);
+    project.run(&["baseline", "a.hex"]).exits(2).says("leads out of the repository");
+    project.write("../shared.json", r#"{"version": 1, "findings": []}"#).run(&["baseline", "a.hex"]).exits(0);
+    assert!(project.root.join(BASELINE).is_symlink() && project.read("../shared.json").contains("a.hex"));
+    link("../precious", "report.json");
+    project.write("../precious", "kept").check(&["a.hex", "--output", "report.json"]).exits(2).says("leads out");
+    assert_eq!(project.read("../precious"), "kept");
+    link("report.json", "report.json");
+    project.check(&["a.hex", "--output", "report.json"]).exits(2).says("report.json: cannot write it");
 }

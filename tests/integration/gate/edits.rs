@@ -106,6 +106,10 @@ fn no_harmless_edit_revives_a_finding_or_hides_a_new_one() {
             if index % 4 == round {
                 let place = ["withdraw() external {", "END"][random(2)];
                 let bug = BUGS[random(2)].replace("amount", &case.local);
+                // A write after the accepted call makes a second variable stale there.
+                if place == "END" {
+                    case.replace("; require(ok); balances", &format!("{NEW}; require(ok); balances"));
+                }
                 case.replace(place, &format!("{place} {bug}"));
             }
         }
@@ -116,8 +120,10 @@ fn no_harmless_edit_revives_a_finding_or_hides_a_new_one() {
         let outcome = project.check(&RULES).exits(1);
         let reported: BTreeSet<String> =
             outcome.places().iter().map(|it| it.rsplit_once(':').unwrap().0.to_owned()).collect();
-        let planted = cases.iter().enumerate().filter_map(|(index, case)| {
-            Some(format!("{}:{}", case.path, case.source(index).lines().position(|line| line.contains(NEW))? + 1))
+        let planted = cases.iter().enumerate().flat_map(|(index, case)| {
+            let source = case.source(index);
+            let lines = source.lines().enumerate().filter(|(_, line)| line.contains(NEW));
+            lines.map(|(line, _)| format!("{}:{}", case.path, line + 1)).collect::<Vec<_>>()
         });
         assert_eq!(reported, planted.collect(), "{mode:?} {solc}");
         assert_eq!(outcome.listed("fixed", "path"), [""; 0]);

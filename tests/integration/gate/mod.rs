@@ -4,6 +4,8 @@ mod action;
 mod base;
 mod baseline;
 mod builds;
+mod changed;
+mod comments;
 mod dependencies;
 mod edits;
 mod gitlab;
