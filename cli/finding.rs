@@ -107,6 +107,7 @@ pub struct Vote {
 }
 
 /// Gives each site that models have weighed the level with the greatest certainty in all, and every detector's score.
+/// No vote lowers an error.
 fn count_votes(findings: Vec<Finding>) -> Vec<Finding> {
     let (mut settled, mut ballots) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for mut finding in findings {
@@ -123,7 +124,9 @@ fn count_votes(findings: Vec<Finding>) -> Vec<Finding> {
         // The order in which detectors ran must not show in the report.
         ballot.sort_by(|a, b| a.2.scores.keys().cmp(b.2.scores.keys()));
         let support = |level| ballot.iter().filter(|it| it.0 == level).map(|it| it.1).sum::<f32>();
-        let level = ballot.iter().map(|it| it.0).max_by(|&a, &b| support(a).total_cmp(&support(b)))??;
+        let is_error = ballot.iter().any(|it| it.0 == Some(Level::Error) || it.2.facts == Level::Error);
+        let winner = ballot.iter().map(|it| it.0).max_by(|&a, &b| support(a).total_cmp(&support(b)))?;
+        let level = if is_error { Level::Error } else { winner? };
         let scores = ballot.iter().flat_map(|it| it.2.scores.clone()).collect();
         Some(Finding { level, scores, ..ballot.pop()?.2 })
     }));
