@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use evmgate_clones::{Catalogue, Clones, TEAM_FILE};
+use evmgate_evm::{Input, Lifted};
 use evmgate_plugin_api::{self as api, Detector, Value, abi, op};
 use evmgate_project::{Contract, Discovery, Problem};
 use serde::{Deserialize, Serialize};
@@ -49,11 +51,39 @@ pub fn check(contract: &Contract, discovery: &Discovery, plugins: &[&Plugin], re
     if is_tfidf_alone && contract.may_be_creation && !evmgate_tfidf::needs_lifting(&contract.runtime.bytes) {
         return Outcome::default();
     }
+    let mut outcome = run(contract, discovery, plugins, report_gaps, evmgate_evm::lift);
+    // A team's catalogue holds hashes, which cannot be migrated. Its old entries get the lifter that they were made with.
+    let clones = plugins.iter().find(|it| it.description.name == Clones::NAME);
+    if let Some((clones, ids)) = clones.map(|&it| (it, bugs_of_first_lifter(it))).filter(|(_, ids)| !ids.is_empty()) {
+        let mut more = run(contract, discovery, &[clones], false, evmgate_evm::lift_as_first_release);
+        more.findings.retain(|new| {
+            let is_known = |old: &Finding| old.subject == new.subject && old.entry_points == new.entry_points;
+            (ids.contains(&new.subject) || new.rule == INCOMPLETE) && !outcome.findings.iter().any(is_known)
+        });
+        outcome.extend([more]);
+    }
+    outcome
+}
+
+/// The ids of the team's own bugs that the first release has learned. The detector reports a damaged catalogue.
+fn bugs_of_first_lifter(clones: &Plugin) -> Vec<String> {
+    let file = clones.brief.data.get(&format!("{}/{TEAM_FILE}", Clones::NAME));
+    let bugs = file.and_then(|bytes| Catalogue::parse(bytes).ok()).into_iter().flat_map(|it| it.bugs);
+    bugs.filter(|bug| bug.lifter == 0).map(|bug| bug.id).collect()
+}
+
+fn run(
+    contract: &Contract,
+    discovery: &Discovery,
+    plugins: &[&Plugin],
+    report_gaps: bool,
+    lifter: fn(&Input) -> Lifted,
+) -> Outcome {
     let (files, mut outcome) = (&discovery.files, Outcome::default());
     let subject = if contract.name.is_empty() { "this code".to_owned() } else { format!("`{}`", contract.name) };
     let mut fail =
         |cause: String, help: &str| outcome.problems.push(Problem::new(&files[contract.file].path, cause, help));
-    let Ok(lifted) = catch_unwind(AssertUnwindSafe(|| inputs::lift(contract))) else {
+    let Ok(lifted) = catch_unwind(AssertUnwindSafe(|| inputs::lift_with(contract, lifter))) else {
         fail(
             format!("evmgate crashed while lifting {subject}"),
             "this is a fault in evmgate: please report it with the file",
@@ -112,8 +142,8 @@ impl Surroundings for (&Resolver<'_>, &api::Contract<'_>) {
         Some((&self.0.discovery.files[place.file].text, place.start, place.end))
     }
 
-    fn contracts(&self) -> &[Contract] {
-        &self.0.discovery.contracts
+    fn discovery(&self) -> &Discovery {
+        self.0.discovery
     }
 
     fn serial(&self) -> u64 {
@@ -146,16 +176,23 @@ impl Resolver<'_> {
         }
     }
 
+    /// The first place at which the lifter lost its way.
     fn gap(&self, function: &api::Function) -> Option<Finding> {
-        let values = function.all_blocks().find(|block| block.is(abi::BLOCK_UNRESOLVED))?.values();
-        let jump = values.rev().find(|value| matches!(value.op(), op::JUMP | op::DELEGATECALL | op::UNKNOWN))?;
-        let cause = match jump.op() {
-            op::JUMP => "the target of a jump is not known",
-            op::DELEGATECALL => "which function of a linked library it calls is not known",
-            _ => "it is too large to follow",
+        let is_gap = |value: &Value| matches!(value.op(), op::JUMP | op::DELEGATECALL | op::UNKNOWN);
+        let is_skipped = |value: &Value| value.op() == op::INTERNAL_CALL && value.detail() == api::NONE;
+        let gap = match function.all_blocks().find(|block| block.is(abi::BLOCK_UNRESOLVED)) {
+            Some(block) => block.values().rfind(is_gap),
+            None if function.is(abi::FUNCTION_WIDENED) => Some(function.all_values().find(is_skipped)?),
+            None => return None,
+        };
+        let cause = match gap.map(|it| (it.op(), it.detail())) {
+            Some((op::JUMP, _)) => "the target of a jump is not known".to_owned(),
+            Some((op::DELEGATECALL, _)) => "which function of a linked library it calls is not known".to_owned(),
+            Some((_, opcode @ ..=0xff)) => format!("the opcode {opcode:#04x} is not known"),
+            _ => "it is too large to follow".to_owned(),
         };
         let message = format!("`{}` was not analysed in full: {cause}", function.name.read());
-        Some(self.finding(INCOMPLETE.to_owned(), Level::Error, message, Some(jump)))
+        Some(self.finding(INCOMPLETE.to_owned(), Level::Error, message, gap))
     }
 
     /// `None` if the plugin named a value that does not exist.

@@ -59,34 +59,56 @@ impl Detection {
 }
 
 impl Detectors<'_> {
-    /// What goes wrong joins the problems of `discovery`.
-    pub fn detect(&self, discovery: &mut Discovery, policies: &Policies) -> Result<Vec<Sighting>> {
+    /// The built-in detectors judge each contract by itself, so `discovery` may be any part of what is checked. What
+    /// goes wrong joins its problems.
+    pub fn detect_built_in(&self, discovery: &mut Discovery, policies: &Policies) -> Result<Vec<Sighting>> {
+        let mut detection = Detection::default();
+        for (brief, indices) in self.briefs(discovery, policies) {
+            self.run_built_in(discovery, &indices, &brief, &mut detection)?;
+        }
+        Ok(self.finish(detection, discovery))
+    }
+
+    /// A plugin can ask about the other contracts, so `discovery` must list all that is checked. It is never cached,
+    /// as a library may read anything.
+    pub fn detect_loaded(&self, discovery: &mut Discovery, policies: &Policies) -> Vec<Sighting> {
         let mut detection = Detection { problems: self.roster.problems.clone(), ..Detection::default() };
-        // Projects may each have their own files for the detectors.
-        let (mut pending, mut done) = (std::mem::take(&mut discovery.contracts), Vec::new());
-        while let Some(first) = pending.first() {
-            let data_of = |file: usize| &policies.of(&discovery.files[file].path).data;
-            let brief = Brief { data: Arc::clone(data_of(first.file)), hides_notes: self.hides_notes };
-            discovery.contracts = pending.extract_if(.., |it| Arc::ptr_eq(data_of(it.file), &brief.data)).collect();
-            self.run_loaded(discovery, &brief, &mut detection);
-            self.run_built_in(discovery, &brief, &mut detection)?;
-            done.append(&mut discovery.contracts);
-        }
-        discovery.contracts = done;
-        discovery.append(Discovery { problems: detection.problems, ..Discovery::default() });
-        detection.sightings.retain(|sighting| self.args.chooses(&sighting.finding.rule));
-        Ok(detection.sightings)
-    }
-
-    /// Never cached: a library may read anything.
-    fn run_loaded(&self, discovery: &Discovery, brief: &Brief, detection: &mut Detection) {
         for (library, name) in self.roster.loaded(&self.args.detectors, &self.args.rules) {
-            let job = Job { library: library.to_owned(), jobs: self.args.input.jobs, brief: brief.clone(), discovery };
-            detection.add(worker::run(&job, self.roster.timeout).1, None, Some(name));
+            for (brief, indices) in self.briefs(discovery, policies) {
+                let job =
+                    Job { library: library.to_owned(), jobs: self.args.input.jobs, brief, discovery: &*discovery };
+                detection.add(worker::run_on(&job, &indices, self.roster.timeout).1, None, Some(name));
+            }
         }
+        self.finish(detection, discovery)
     }
 
-    fn run_built_in(&self, discovery: &Discovery, brief: &Brief, detection: &mut Detection) -> Result<()> {
+    /// Projects may each have their own files for the detectors. Each set of those, with the contracts that it is for.
+    fn briefs(&self, discovery: &Discovery, policies: &Policies) -> Vec<(Brief, Vec<usize>)> {
+        let mut briefs: Vec<(Brief, Vec<usize>)> = Vec::new();
+        for (index, contract) in discovery.contracts.iter().enumerate() {
+            let data = &policies.of(&discovery.files[contract.file].path).data;
+            match briefs.iter_mut().find(|(brief, _)| Arc::ptr_eq(&brief.data, data)) {
+                Some((_, indices)) => indices.push(index),
+                None => briefs.push((Brief { data: Arc::clone(data), hides_notes: self.hides_notes }, vec![index])),
+            }
+        }
+        briefs
+    }
+
+    fn finish(&self, Detection { mut sightings, problems }: Detection, discovery: &mut Discovery) -> Vec<Sighting> {
+        discovery.append(Discovery { problems, ..Discovery::default() });
+        sightings.retain(|sighting| self.args.chooses(&sighting.finding.rule));
+        sightings
+    }
+
+    fn run_built_in(
+        &self,
+        discovery: &Discovery,
+        indices: &[usize],
+        brief: &Brief,
+        detection: &mut Detection,
+    ) -> Result<()> {
         let plugins = self.roster.built_in(&self.args.detectors, &self.args.rules, brief)?;
         let plugins: Vec<&Plugin> = plugins.iter().collect();
         let cache = self.cache.as_ref().map(|cache| cache.keyed(&plugins, brief, &discovery.files));
@@ -94,7 +116,7 @@ impl Detectors<'_> {
 
         let style = ProgressStyle::with_template("Checking [{bar:30}] {pos}/{len} contracts")?.progress_chars("=> ");
         let bar =
-            ProgressBar::with_draw_target(Some(contracts.len() as u64), ProgressDrawTarget::hidden()).with_style(style);
+            ProgressBar::with_draw_target(Some(indices.len() as u64), ProgressDrawTarget::hidden()).with_style(style);
         let (started, shown) = (Instant::now(), Once::new());
         let check = |contract: &Contract| {
             let analyse = || analysis::check(contract, discovery, &plugins, true);
@@ -106,7 +128,7 @@ impl Detectors<'_> {
             outcome
         };
         // The largest first, so that no core waits for one at the end.
-        let mut order: Vec<usize> = (0..contracts.len()).collect();
+        let mut order = indices.to_vec();
         order.sort_by_key(|&index| Reverse(contracts[index].deployed().map(|code| code.bytes.len()).sum::<usize>()));
         let mut outcomes = threads::map(order.len(), |turn| (order[turn], check(&contracts[order[turn]])));
         bar.finish_and_clear();

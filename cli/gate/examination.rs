@@ -1,6 +1,6 @@
 //! The findings of one version of the code, with their identities.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,7 +12,7 @@ use crate::analysis::INCOMPLETE;
 use crate::cache::Outcomes;
 use crate::detect::Sighting;
 use crate::finding::{self, Finding, Level, Rule};
-use crate::host::catalogue;
+use crate::host::{catalogue, unloaded};
 
 const BATCH: usize = 4096;
 
@@ -28,20 +28,22 @@ pub struct Examination {
 
 impl Examination {
     pub fn of(mut discovery: Discovery, scope: &Scope) -> Result<Self> {
-        let sightings = scope.detectors.detect(&mut discovery, &scope.policies)?;
+        let mut sightings = scope.detectors.detect_built_in(&mut discovery, &scope.policies)?;
+        sightings.extend(scope.detectors.detect_loaded(&mut discovery, &scope.policies));
         Ok(Self::identify(discovery, sightings, scope))
     }
 
     /// Also examines the scope's files outside projects. There can be gigabytes of those, so their code is loaded,
     /// checked and dropped in batches.
     pub fn with_loose(mut discovery: Discovery, scope: &Scope) -> Result<Self> {
-        let mut sightings = scope.detectors.detect(&mut discovery, &scope.policies)?;
+        let mut sightings = scope.detectors.detect_built_in(&mut discovery, &scope.policies)?;
         let mut follows_code = false;
-        for files in scope.found.loose.chunks(BATCH) {
+        let mut batches = scope.found.loose.chunks(BATCH);
+        while let Some(files) = batches.next() {
             let mut batch = load_loose(files, follows_code);
             follows_code |= !batch.contracts.is_empty();
             let mut is_needed = vec![false; batch.files.len()];
-            for mut sighting in scope.detectors.detect(&mut batch, &scope.policies)? {
+            for mut sighting in scope.detectors.detect_built_in(&mut batch, &scope.policies)? {
                 is_needed[sighting.finding.site.file] = scope.compares;
                 sighting
                     .finding
@@ -50,10 +52,15 @@ impl Examination {
                     .for_each(|file| *file += discovery.files.len());
                 sightings.push(sighting);
             }
-            let unneeded = batch.contracts.iter_mut().filter(|it| !is_needed[it.file]);
-            unneeded.for_each(|it| (it.runtime, it.creation, it.signatures) = Default::default());
+            if batches.len() > 0 {
+                unloaded::drop_code(&mut batch, |file| !is_needed[file]);
+            }
             discovery.append(batch);
         }
+        let loaded = scope.detectors.detect_loaded(&mut discovery, &scope.policies);
+        let needed: BTreeSet<usize> = loaded.iter().filter(|_| scope.compares).map(|it| it.finding.site.file).collect();
+        unloaded::restore_code(&mut discovery, |file| needed.contains(&file));
+        sightings.extend(loaded);
         Ok(Self::identify(discovery, sightings, scope))
     }
 

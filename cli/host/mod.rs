@@ -6,6 +6,7 @@ mod onnx_runtime;
 mod plugin;
 mod roster;
 mod services;
+pub mod unloaded;
 pub mod worker;
 
 pub use onnx_runtime::LIBRARY_VARIABLE as RUNTIME_VARIABLE;

@@ -9,8 +9,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use evmgate_plugin_api::Id;
 use evmgate_plugin_api::abi::{self, FindingRecord, HostTable, Inference, SourceRecord, Table, Text};
 
+use evmgate_project::Discovery;
+
 use super::inference::Models;
-use super::{Data, Description, Plugin};
+use super::{Data, Description, Plugin, unloaded};
 use crate::finding::Level;
 
 /// A function and a value in it.
@@ -35,7 +37,7 @@ pub struct Reported {
 pub trait Surroundings {
     /// The text of a value's file, and the statement's bytes in it.
     fn source(&self, at: At) -> Option<(&str, u32, u32)>;
-    fn contracts(&self) -> &[evmgate_project::Contract];
+    fn discovery(&self) -> &Discovery;
     fn serial(&self) -> u64;
 }
 
@@ -190,7 +192,7 @@ unsafe extern "C" fn source(context: *mut c_void, function: Id, value: Id) -> So
 
 unsafe extern "C" fn contract_name(context: *mut c_void, index: usize, name: &mut Text<'static>) -> i32 {
     // SAFETY: as in `report`.
-    let contract = unsafe { lender(context) }.surroundings.and_then(|it| it.contracts().get(index));
+    let contract = unsafe { lender(context) }.surroundings.and_then(|it| it.discovery().contracts.get(index));
     contract.map_or(abi::STATUS_FAILED, |contract| {
         *name = Text::new(&contract.name);
         abi::STATUS_OK
@@ -204,13 +206,18 @@ unsafe extern "C" fn visit(
     state: *mut c_void,
 ) -> i32 {
     // SAFETY: as in `report`.
-    let contract = unsafe { lender(context) }.surroundings.and_then(|it| it.contracts().get(index));
-    let lifted = contract.and_then(|contract| catch_unwind(AssertUnwindSafe(|| crate::inputs::lift(contract))).ok());
-    lifted.map_or(abi::STATUS_FAILED, |lifted| {
-        // SAFETY: the plugin gave the visitor and its state together.
-        lifted.view(|view| unsafe { visitor(state, view) });
-        abi::STATUS_OK
-    })
+    let discovery = unsafe { lender(context) }.surroundings.map(Surroundings::discovery);
+    let Some(discovery) = discovery.filter(|it| index < it.contracts.len()) else { return abi::STATUS_FAILED };
+    let lifted = catch_unwind(AssertUnwindSafe(|| unloaded::with_code(discovery, index, crate::inputs::lift)));
+    let Ok(Ok(lifted)) = lifted else {
+        // Whatever the plugin makes of having no answer, the run is not whole.
+        let path = discovery.files[discovery.contracts[index].file].path.display();
+        // SAFETY: as in `report`.
+        return unsafe { serve(context, |_| Err(anyhow!("the contract in {path} could not be lifted for it"))) };
+    };
+    // SAFETY: the plugin gave the visitor and its state together.
+    lifted.view(|view| unsafe { visitor(state, view) });
+    abi::STATUS_OK
 }
 
 unsafe extern "C" fn extension(context: *mut c_void, name: Text) -> *const c_void {

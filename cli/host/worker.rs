@@ -14,7 +14,7 @@ use evmgate_project::{Discovery, Problem};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Brief, Description, Plugin};
+use super::{Brief, Description, Plugin, unloaded};
 use crate::analysis::{self, Outcome};
 use crate::{Status, threads};
 
@@ -46,9 +46,10 @@ enum Record {
     End,
 }
 
-/// The worker's side. The job is its standard input.
+/// The worker's side. The job, and which of its contracts to check, are its standard input.
 pub fn serve(results: &Path) -> Result<Status> {
-    let job: Job<Discovery> = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?)?;
+    let (job, indices): (Job<Discovery>, Vec<usize>) =
+        serde_json::from_str(&std::io::read_to_string(std::io::stdin())?)?;
     let results = Mutex::new(File::options().append(true).open(results)?);
     let send = |record: Record| -> Result<()> {
         let line = serde_json::to_string(&record)? + "\n";
@@ -60,11 +61,14 @@ pub fn serve(results: &Path) -> Result<Status> {
         Ok(mut plugin) => {
             plugin.brief = job.brief.clone();
             send(Record::Described(plugin.description.clone()))?;
-            let contracts = &job.discovery.contracts;
-            let check = |index: usize| {
-                send(Record::Checked(index, analysis::check(&contracts[index], &job.discovery, &[&plugin], false)))
+            let check = |turn: usize| {
+                let (discovery, index) = (&job.discovery, indices[turn]);
+                let outcome =
+                    unloaded::with_code(discovery, index, |it| analysis::check(it, discovery, &[&plugin], false));
+                let failed = |problem| Outcome { findings: Vec::new(), problems: vec![problem] };
+                send(Record::Checked(index, outcome.unwrap_or_else(failed)))
             };
-            threads::map(contracts.len(), check).into_iter().collect::<Result<()>>()?;
+            threads::map(indices.len(), check).into_iter().collect::<Result<()>>()?;
         }
     }
     send(Record::End)?;
@@ -84,8 +88,13 @@ pub fn describe(library: &Path, timeout: Duration) -> Result<Description, Proble
 
 /// The host's side: what the plugin is, if it loaded, and all that it found before any failure.
 pub fn run(job: &Job<&Discovery>, timeout: Duration) -> (Option<Description>, Outcome) {
+    run_on(job, &Vec::from_iter(0..job.discovery.contracts.len()), timeout)
+}
+
+/// As `run`, for these contracts. The plugin can still ask about the others.
+pub fn run_on(job: &Job<&Discovery>, indices: &[usize], timeout: Duration) -> (Option<Description>, Outcome) {
     let (mut description, mut checked) = (None, Vec::new());
-    let ended = collect(job, timeout, &mut description, &mut checked);
+    let ended = collect(job, indices, timeout, &mut description, &mut checked);
     checked.sort_by_key(|(index, _)| *index);
     let mut outcome = Outcome::default();
     outcome.extend(checked.into_iter().map(|(_, outcome)| outcome));
@@ -103,6 +112,7 @@ pub fn run(job: &Job<&Discovery>, timeout: Duration) -> (Option<Description>, Ou
 
 fn collect(
     job: &Job<&Discovery>,
+    indices: &[usize],
     timeout: Duration,
     description: &mut Option<Description>,
     checked: &mut Vec<(usize, Outcome)>,
@@ -110,7 +120,7 @@ fn collect(
     job.library.metadata().context("cannot read it")?;
     // The job holds the user's sources. A file with no name is seen by nobody else, and outlasts no interruption.
     let mut input = tempfile::tempfile().context("cannot make a temporary file")?;
-    input.write_all(&serde_json::to_vec(job)?)?;
+    input.write_all(&serde_json::to_vec(&(job, indices))?)?;
     input.rewind()?;
     let (results, mut log) = (tempfile::NamedTempFile::new()?, tempfile::tempfile()?);
     let mut command = Command::new(std::env::current_exe()?);

@@ -27,10 +27,19 @@ pub const PUSH: u16 = op::PUSH32;
 pub struct Instruction {
     pub op: u16,
     pub pc: u32,
-    /// The constant that is pushed, or which immutable or library.
+    /// The constant that is pushed, which immutable or library, the opcode that is not known, or for `DUPN` and
+    /// `EXCHANGE` what [`Instruction::depths`] gives.
     pub argument: Id,
     /// If the result may be a jump target, that block.
     pub label: u32,
+}
+
+impl Instruction {
+    /// How far below the top of the stack the two items of an `EXCHANGE` lie, the nearer first. A `DUPN` copies the
+    /// second.
+    pub fn depths(self) -> [usize; 2] {
+        [self.argument as usize >> 8, self.argument as usize & 0xff]
+    }
 }
 
 pub struct Code<'a> {
@@ -39,6 +48,8 @@ pub struct Code<'a> {
     /// Each basic block's instructions.
     pub blocks: Vec<Range<u32>>,
     pub is_creation: bool,
+    /// Whether it is known to keep memory as solc does, even where the optimizer has dropped `mstore(0x40, 0x80)`.
+    pub is_solc: bool,
     /// Vyper before 0.3 keeps return addresses in memory.
     pub spills_labels: bool,
     /// What is known so far of the functions that start at these blocks.
@@ -47,18 +58,40 @@ pub struct Code<'a> {
     destinations: Vec<u32>,
 }
 
-fn immediate_size(byte: u8) -> usize {
-    if (op::PUSH0..=op::PUSH32).contains(&byte.into()) { usize::from(byte) - usize::from(op::PUSH0) } else { 0 }
+/// The key for the compiler's version in solc's metadata, and the selector of `Panic(uint256)`.
+const MARKS_OF_SOLC: [&[u8]; 2] = [b"\x64solc\x43", b"\x4e\x48\x7b\x71"];
+
+/// The depths that the instruction at `pc` reaches, as [`Instruction::depths`] has them. `None` unless it is one of
+/// EIP-8024's with a valid second byte, which is never a push or a jump destination.
+fn deep_reach(bytes: &[u8], pc: usize) -> Option<[u8; 2]> {
+    let operation = Some(u16::from(bytes[pc])).filter(|it| (op::DUPN..=op::EXCHANGE).contains(it))?;
+    match (operation, bytes.get(pc + 1).copied().unwrap_or(0)) {
+        (_, 91..=127) | (op::EXCHANGE, 82..=90) => None,
+        (op::DUPN, byte) => Some([0, byte.wrapping_add(144)]),
+        (op::SWAPN, byte) => Some([0, byte.wrapping_add(145)]),
+        (_, byte) => {
+            let (row, column) = ((byte ^ 143) / 16, (byte ^ 143) % 16);
+            Some(if row < column { [row + 1, column + 1] } else { [column + 1, 29 - row] })
+        }
+    }
+}
+
+fn immediate_size(bytes: &[u8], pc: usize) -> usize {
+    match u16::from(bytes[pc]) {
+        push @ op::PUSH0..=op::PUSH32 => usize::from(push - op::PUSH0),
+        _ => usize::from(deep_reach(bytes, pc).is_some()),
+    }
 }
 
 /// Where each instruction starts; a source map has one item for each.
 pub fn instruction_offsets(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    let next = |&pc: &usize| Some(pc + 1 + immediate_size(*bytes.get(pc)?));
+    let next = |&pc: &usize| (pc < bytes.len()).then(|| pc + 1 + immediate_size(bytes, pc));
     std::iter::successors(Some(0), next).take_while(|&pc| pc < bytes.len()).map(|pc| pc as u32)
 }
 
+/// Whether the lifter goes no further.
 pub fn halts(operation: u16) -> bool {
-    matches!(operation, op::STOP | op::RETURN | op::REVERT | op::INVALID | op::SELFDESTRUCT)
+    matches!(operation, op::STOP | op::RETURN | op::REVERT | op::INVALID | op::SELFDESTRUCT | op::UNKNOWN)
 }
 
 impl<'a> Code<'a> {
@@ -76,6 +109,7 @@ impl<'a> Code<'a> {
             instructions: Vec::with_capacity(bytes.len() * 2 / 3),
             blocks: Vec::new(),
             is_creation,
+            is_solc: MARKS_OF_SOLC.iter().any(|mark| memchr::memmem::find(source.bytes, mark).is_some()),
             spills_labels: false,
             summaries: RefCell::default(),
             destinations: vec![NONE; bytes.len()],
@@ -84,7 +118,7 @@ impl<'a> Code<'a> {
             let byte = bytes[pc as usize];
             let (operation, argument) = match u16::from(byte) {
                 op::PUSH0..=op::PUSH32 => {
-                    let size = immediate_size(byte);
+                    let size = immediate_size(bytes, pc as usize);
                     let present = &bytes[pc as usize + 1..bytes.len().min(pc as usize + 1 + size)];
                     let number = match present.len() {
                         ..=8 => U256::from(present.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))),
@@ -105,7 +139,13 @@ impl<'a> Code<'a> {
                 }
                 op::PC => (op::PC, words.intern(U256::from(pc))),
                 stack @ op::DUP1..=op::SWAP16 => (stack, NONE),
-                other => (if op::stack_effect(other).is_some() { other } else { op::INVALID }, NONE),
+                deep @ op::DUPN..=op::EXCHANGE => deep_reach(bytes, pc as usize)
+                    .map_or((op::INVALID, NONE), |depths| {
+                        (if deep == op::DUPN { deep } else { op::EXCHANGE }, u16::from_be_bytes(depths).into())
+                    }),
+                known if op::stack_effect(known).is_some() => (known, NONE),
+                // A later fork, or another chain, may give it a meaning.
+                _ => (op::UNKNOWN, byte.into()),
             };
             code.instructions.push(Instruction { op: operation, pc, argument, label: NONE });
         }

@@ -17,7 +17,7 @@ pub use crate::code::{Bytecode, instruction_offsets};
 use crate::control::Entry;
 pub use crate::lifted::Lifted;
 use crate::lifted::LiftedFunction;
-use crate::ssa::{Program, Unit};
+use crate::ssa::{FreePointer, Program, Unit};
 use crate::words::Words;
 
 /// Everything known of one contract's code.
@@ -32,10 +32,19 @@ pub struct Input<'a> {
 }
 
 pub fn lift(input: &Input) -> Lifted {
+    lift_as(input, FreePointer::Kept)
+}
+
+/// As the first release did, which lost track of memory in some code. Catalogues of bugs hold hashes of what it gave.
+pub fn lift_as_first_release(input: &Input) -> Lifted {
+    lift_as(input, FreePointer::Lossy)
+}
+
+fn lift_as(input: &Input, free_pointer: FreePointer) -> Lifted {
     let mut words = Words::default();
     let libraries = input.libraries.iter().map(|code| code.as_ref().map(|code| Unit::new(code, &mut words))).collect();
     let runtime = Unit::new(&input.runtime, &mut words);
-    let mut program = Program::new(libraries, words);
+    let mut program = Program::new(libraries, words, free_pointer);
     let mut functions: Vec<LiftedFunction> = Vec::new();
     for entry in &runtime.entries {
         let mut function = program.lift(&runtime.code, entry);
@@ -89,6 +98,6 @@ pub fn deployed_code(bytes: &[u8]) -> Option<&[u8]> {
         return None;
     }
     let code = Code::decode(&bytecode, true, &mut words);
-    let range = Program::new(Vec::new(), words).lift(&code, &Entry::constructor()).deployed?.code;
+    let range = Program::new(Vec::new(), words, FreePointer::Kept).lift(&code, &Entry::constructor()).deployed?.code;
     bytes.get(range)
 }

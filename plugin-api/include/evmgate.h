@@ -28,7 +28,7 @@
 // otherwise `NONE`, and the callee changes no state and calls no contract.
 #define EVMGATE_OP_INTERNAL_CALL 261
 
-// A value of which nothing is known.
+// A value of which nothing is known. For an opcode that the lifter does not know, `detail` is that byte.
 #define EVMGATE_OP_UNKNOWN 262
 
 // Bits of `ValueRecord.sources`: what a value is computed from.
@@ -45,7 +45,7 @@
 
 #define EVMGATE_FROM_TIMESTAMP (1 << 5)
 
-// A block's number, hash, coinbase, randomness, gas limit or fee.
+// A block's number, slot, hash, coinbase, randomness, gas limit or fee.
 #define EVMGATE_FROM_BLOCK (1 << 6)
 
 #define EVMGATE_FROM_BALANCE (1 << 7)
@@ -87,6 +87,17 @@
 // A call whose return data is read on a path that can succeed.
 #define EVMGATE_VALUE_RESULT_USED (1 << 4)
 
+// A call whose last word stands for bytes that were not followed one by one. It holds all that they may be made of,
+// which can include what lay in that memory before.
+#define EVMGATE_VALUE_LOOSE_INPUT (1 << 5)
+
+// A `KECCAK256` of as many bytes as `CREATE2` hashes for an address. Its last operands are the salt and the code's
+// hash; those before hold the deployer.
+#define EVMGATE_VALUE_CREATE2_ADDRESS (1 << 6)
+
+// Likewise for `CREATE`. Its last operand is the nonce.
+#define EVMGATE_VALUE_CREATE_ADDRESS (1 << 7)
+
 // Bits of `BlockRecord.flags`. Every path from here reverts.
 #define EVMGATE_BLOCK_REVERTS (1 << 0)
 
@@ -102,7 +113,8 @@
 // A guard on a flag that some function holds during a call. Whether the lock works is for a detector to say.
 #define EVMGATE_BLOCK_LOCK (1 << 4)
 
-// Jumps to a target that is not known, or calls a linked library at a function that is not.
+// Jumps to a target that is not known, calls a linked library at a function that is not, or ends at an opcode that
+// is not.
 #define EVMGATE_BLOCK_UNRESOLVED (1 << 5)
 
 // Every path from here ends in a Solidity panic or an invalid instruction.
@@ -143,7 +155,7 @@
 // It succeeds once, on fresh storage. What it stores counts as the deployer's choice.
 #define EVMGATE_FUNCTION_INITIALIZER (1 << 2)
 
-// It was too large to inline whole, so it holds `OP_INTERNAL_CALL`s.
+// It was too large to inline whole, so it holds `OP_INTERNAL_CALL`s. The host reports this itself.
 #define EVMGATE_FUNCTION_WIDENED (1 << 3)
 
 // Some of its code is missing. The host reports this itself.
@@ -241,7 +253,8 @@ typedef struct EvmgateFindingRecord {
   // The level before any model moved it, or 0 if none did. Only a rise of this one revives an accepted finding.
   uint32_t facts;
   // How far the score is from the threshold that gave `level`, in log-odds. Where detectors differ on one site
-  // and rule, the level with the greatest sum wins. A report with 0 takes no part in that vote, and stands.
+  // and rule, the level with the greatest sum wins, unless `level` or `facts` of one of them is an error. A report
+  // with 0 takes no part in that vote, and stands.
   float certainty;
   // Tells apart several findings of one rule at one site, such as two advisories. Usually empty.
   struct EvmgateText subject;

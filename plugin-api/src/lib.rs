@@ -13,7 +13,7 @@ pub mod testing;
 pub use abi::{Contract, Function, Id, NONE, Variable};
 pub use query::{
     Access, Assumptions, Block, Call, Consequences, Effect, Known, Nobody, Run, StorageState, Stranger, Value, Way,
-    bounded, spend,
+    bounded, give_up, spend,
 };
 pub use ruint::aliases::U256;
 pub use sdk::{Details, Detector, Error, Evidence, Finding, Host, Level, Rule, Source, Tensor, plugin_table};

@@ -12,6 +12,10 @@ pub const DUP1: u16 = 0x80;
 pub const DUP16: u16 = 0x8f;
 pub const SWAP1: u16 = 0x90;
 pub const SWAP16: u16 = 0x9f;
+/// EIP-8024. Each of these three is followed by a byte that says how deep it reaches into the stack.
+pub const DUPN: u16 = 0xe6;
+pub const SWAPN: u16 = 0xe7;
+pub const EXCHANGE: u16 = 0xe8;
 
 macro_rules! opcodes {
     ($($name:ident = $code:literal ($inputs:literal, $outputs:literal)),* $(,)?) => {
@@ -30,8 +34,8 @@ macro_rules! opcodes {
             match op {
                 $($code => stringify!($name),)*
                 PUSH0..=PUSH32 => "PUSH",
-                DUP1..=DUP16 => "DUP",
-                SWAP1..=SWAP16 => "SWAP",
+                DUP1..=DUP16 | DUPN => "DUP",
+                SWAP1..=SWAP16 | SWAPN | EXCHANGE => "SWAP",
                 PHI => "PHI",
                 BLEND => "BLEND",
                 RESULT => "RESULT",
@@ -59,7 +63,7 @@ opcodes! {
     RETURNDATASIZE = 0x3d (0, 1), RETURNDATACOPY = 0x3e (3, 0), EXTCODEHASH = 0x3f (1, 1),
     BLOCKHASH = 0x40 (1, 1), COINBASE = 0x41 (0, 1), TIMESTAMP = 0x42 (0, 1), NUMBER = 0x43 (0, 1),
     PREVRANDAO = 0x44 (0, 1), GASLIMIT = 0x45 (0, 1), CHAINID = 0x46 (0, 1), SELFBALANCE = 0x47 (0, 1),
-    BASEFEE = 0x48 (0, 1), BLOBHASH = 0x49 (1, 1), BLOBBASEFEE = 0x4a (0, 1),
+    BASEFEE = 0x48 (0, 1), BLOBHASH = 0x49 (1, 1), BLOBBASEFEE = 0x4a (0, 1), SLOTNUM = 0x4b (0, 1),
     POP = 0x50 (1, 0), MLOAD = 0x51 (1, 1), MSTORE = 0x52 (2, 0), MSTORE8 = 0x53 (2, 0), SLOAD = 0x54 (1, 1),
     SSTORE = 0x55 (2, 0), JUMP = 0x56 (1, 0), JUMPI = 0x57 (2, 0), PC = 0x58 (0, 1), MSIZE = 0x59 (0, 1),
     GAS = 0x5a (0, 1), JUMPDEST = 0x5b (0, 0), TLOAD = 0x5c (1, 1), TSTORE = 0x5d (2, 0), MCOPY = 0x5e (3, 0),

@@ -5,7 +5,7 @@ mod model;
 mod slice;
 mod tokens;
 
-use evmgate_plugin_api::{Contract, Detector, Error, Evidence, Host, Rule, Value, abi, op};
+use evmgate_plugin_api::{Contract, Detector, Error, Evidence, Host, Rule, Value, abi, give_up, op};
 use evmgate_sites::RuleKind::{self, LockedEther, Overflow, Reentrancy, Timestamp};
 pub use evmgate_sites::Site;
 
@@ -25,21 +25,21 @@ impl Detector for Bilstm {
     const RULES: &'static [Rule] = &[Overflow.rule(), LockedEther.rule(), Timestamp.rule(), Reentrancy.rule()];
 
     fn check(contract: &Contract, host: &Host) -> Result<(), Error> {
+        let found = evmgate_sites::find(contract, &RULES, host);
         // Only for timestamps does this model find notes that the facts do not.
-        for mut site in sites(contract, host).into_iter().filter(|site| site.facts.is_some() || site.rule == Timestamp)
-        {
+        for mut site in found.sites.into_iter().filter(|site| site.facts.is_some() || site.rule == Timestamp) {
             let slice = Slice::of(&site, contract);
             let reading = Reading::of(site.rule, &slice, host)?;
             add_evidence(&mut site, &slice, &reading.attention);
             let judgement = reading.judge(&site);
             site.report(&judgement, host);
         }
-        Ok(())
+        if found.is_whole { Ok(()) } else { give_up() }
     }
 }
 
 pub fn sites<'a>(contract: &Contract<'a>, host: &Host) -> Vec<Site<'a>> {
-    evmgate_sites::find(contract, &RULES, host)
+    evmgate_sites::find(contract, &RULES, host).sites
 }
 
 /// Adds the statements that drew more than their share of the model's attention.

@@ -13,6 +13,7 @@ pub fn simplified(operation: u16) -> &'static str {
         op::CALLER | op::ORIGIN => "CALLER",
         op::CALLDATALOAD | op::CALLDATACOPY => "CALLDATA",
         op::BALANCE | op::SELFBALANCE => "BALANCE",
+        op::SLOTNUM => "NUMBER",
         op::BLOCKHASH | op::COINBASE | op::PREVRANDAO | op::GASLIMIT | op::BASEFEE => "BLOCK",
         op::SLOAD | op::TLOAD => "SLOAD",
         op::SSTORE | op::TSTORE => "SSTORE",

@@ -12,6 +12,8 @@ use crate::pattern::Pattern;
 pub const TEAM_FILE: &str = "catalogue.json";
 /// Changes with the meaning of a fact.
 const FORMAT: u32 = 1;
+/// Changes when the lifter gives some code another sketch. The first was 0.
+pub const LIFTER: u32 = 1;
 
 static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| {
     Catalogue::parse(include_bytes!("../../../models/clones/catalogue.json")).expect("the built-in catalogue is valid")
@@ -41,6 +43,9 @@ pub struct Bug {
     /// The model that made its patterns' vectors.
     #[serde(default)]
     pub model: String,
+    /// The lifter whose output its patterns were learned from.
+    #[serde(default)]
+    pub lifter: u32,
     #[serde(default)]
     pub patterns: Vec<Pattern>,
 }

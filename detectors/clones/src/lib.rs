@@ -7,7 +7,7 @@ mod pattern;
 mod search;
 mod sketch;
 
-pub use catalogue::{Bug, Catalogue, Severity, TEAM_FILE};
+pub use catalogue::{Bug, Catalogue, LIFTER, Severity, TEAM_FILE};
 use evmgate_plugin_api::{Contract, Details, Detector, Error, Evidence, Finding, Host, Level, Rule};
 pub use learn::Example;
 pub use pattern::Pattern;

@@ -12,9 +12,7 @@ pub const RULE: Rule = rule!(
 pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
     for call in contract.calls().filter(|&call| !is_query(call) && !call.is_delegated() && !call.is_creation()) {
         let site = call.value();
-        let has_chosen_data = call.selector().is_none()
-            && (call.arguments().any(|it| it.comes_from(abi::FROM_CALLDATA))
-                || call.input_size().copies().any(|it| it.op() == op::CALLDATASIZE));
+        let has_chosen_data = has_chosen_data(call);
         if has_chosen_data
             && is_self(call.target())
             && is_unrestricted(call)
@@ -25,18 +23,36 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
             host.report(&finding.because(check, "this check trusts such a call"));
         }
         let is_chosen = has_chosen_data && call.target().is_picked_at(site) || is_stored_job(call, contract);
-        if !is_chosen || !site.succeeds_if(&Nobody::CALLER) {
+        let may_be_chosen = || is_input_lost(call) && call.target().is_picked_at(site);
+        if !is_chosen && !may_be_chosen() || !site.succeeds_if(&Nobody::CALLER) {
             continue;
         }
         let right = holdings::right(contract);
         let spends_ether = call.sends_ether() && holdings::keeps_ether(contract);
-        let finding = RULE.at(site, "anyone can make this contract call any function of any contract");
+        let finding = match is_chosen {
+            true => RULE.at(site, "anyone can make this contract call any function of any contract"),
+            false => RULE
+                .at(site, "anyone can make this contract call any contract, with data that could not be followed")
+                .level(Level::Warning),
+        };
         host.report(&match right {
             Some(right) => finding.because(right, "the contract has approvals or rights, which it uses here"),
             None if spends_ether || holdings::keeps_tokens(contract) => finding,
             None => finding.level(Level::Note),
         });
     }
+}
+
+pub fn has_chosen_data(call: Call) -> bool {
+    call.selector().is_none()
+        && (call.arguments().any(|it| it.comes_from(abi::FROM_CALLDATA))
+            || call.input_size().copies().any(|it| it.op() == op::CALLDATASIZE)
+            || is_input_lost(call) && call.input_size().is_argument())
+}
+
+/// It sends some bytes, and the lifter cannot say which.
+fn is_input_lost(call: Call) -> bool {
+    call.selector().is_none() && call.arguments().next().is_none() && !call.input_size().is_zero()
 }
 
 fn is_unrestricted(call: Call) -> bool {

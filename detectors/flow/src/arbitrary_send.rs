@@ -1,6 +1,7 @@
 use evmgate_plugin_api::payment::{pays_out, token_transfer};
-use evmgate_plugin_api::{Contract, Host, Level, Rule, abi, op};
+use evmgate_plugin_api::{Contract, Host, Level, Rule, op};
 
+use crate::arbitrary_call::has_chosen_data;
 use crate::claims::{by_records, gives_something, is_declared, is_earned, is_surplus};
 use crate::holdings;
 use crate::setters::open_setter;
@@ -21,8 +22,8 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
         let is_chosen = to.is_picked_at(site)
             || site.is_open() && (to.is_caller() || to.uncast().op() == op::ORIGIN || setter().is_some());
         // A call with chosen data is the other rule's.
-        let is_forwarded = call.selector().is_none() && call.arguments().any(|it| it.comes_from(abi::FROM_CALLDATA));
-        if !is_chosen || is_forwarded || site.follows_signature_loop() {
+        let is_forwarded = || has_chosen_data(call) && to.is_picked_at(site);
+        if !is_chosen || is_forwarded() || site.follows_signature_loop() {
             continue;
         }
         let level = match amount {

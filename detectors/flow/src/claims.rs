@@ -36,7 +36,7 @@ fn is_backed<'a>(number: Value<'a>, payment: Call<'a>) -> bool {
         is_receiver && !is_loan
     };
     let is_handed = |call: Call<'a>| {
-        call.value() != site && !call.is_precompile() && call.arguments().any(mentions) && !is_receipt(call)
+        call.value() != site && !call.is_precompile() && call.known_arguments().any(mentions) && !is_receipt(call)
     };
     let limits = |test: Value<'a>| {
         let held = abi::FROM_STORAGE | abi::FROM_BALANCE | abi::FROM_DEPLOYMENT | abi::FROM_CALL;
@@ -71,7 +71,8 @@ pub fn is_surplus(amount: Value) -> bool {
 pub fn gives_something(payment: Call) -> bool {
     let (site, function) = (payment.value(), payment.value().function());
     let is_taken = |call: Call| {
-        let takes = token_transfer(call).map_or_else(|| call.arguments().any(Value::is_caller), |it| it.from.is_some());
+        let takes = token_transfer(call)
+            .map_or_else(|| call.known_arguments().any(Value::is_surely_caller), |it| it.from.is_some());
         takes && !is_query(call) && call.value() != site
     };
     let is_paid =

@@ -13,7 +13,7 @@ struct Victim<'a, 'c> {
 
 /// The caller, a signer or a hash: what the account, or its own record, may be matched against.
 fn is_proof(value: Value) -> bool {
-    value.is_caller() && !value.is_argument() || value.comes_from(abi::FROM_HASH)
+    value.is_surely_caller() && !value.is_argument() || value.comes_from(abi::FROM_HASH)
 }
 
 impl Victim<'_, '_> {
@@ -53,8 +53,8 @@ pub fn is_debit(stored: Value) -> bool {
 
 impl Assumptions for Victim<'_, '_> {
     fn differ(&self, left: Value, right: Value) -> bool {
-        is_proof(left)
-            && (self.is(right) || right.uncast().as_access().is_some_and(|it| it.keys().any(|key| self.is(key))))
+        let is_record = || right.uncast().as_access().is_some_and(|it| it.keys().any(|key| self.is(key)));
+        is_proof(left) && (self.is(right) && !left.is_chosen_hash() || is_record())
     }
 
     fn assume(&self, value: Value) -> Option<Known> {
@@ -64,7 +64,7 @@ impl Assumptions for Victim<'_, '_> {
                 let call = value.result_of().filter(|call| !call.is_precompile())?;
                 let is_holding = matches!(call.selector(), Some(ALLOWANCE | BALANCE_OF | IS_APPROVED_FOR_ALL))
                     && !call.arguments().any(is_proof);
-                let parts: Vec<Value> = call.arguments().chain([call.target()]).collect();
+                let parts: Vec<Value> = call.known_arguments().chain([call.target()]).collect();
                 // The account's own code may answer, as a wallet does for a signature or a borrower for a loan.
                 let asks = !is_holding && parts.len() > 2 && (call.is_static() || self.is(call.target()));
                 (asks && self.is_linked(&parts)).then_some(Known::ZERO)

@@ -80,7 +80,12 @@ pub fn role_of<'a>(write: Access<'a>, contract: &Contract<'a>) -> Option<(Level,
         let last = function.all_values().rfind(|it| op::changes_state(it.op()) && !it.block().reverts());
         last.is_some_and(|effect| effect.succeeds_if(&()) && !effect.succeeds_if(&Vacant(write)))
     };
-    if let Some(read) = contract.reads_of(write).take(16).find(gates) {
+    let mut last_asked = abi::NONE;
+    let is_first_of_function = |read: &Access| {
+        let function = read.value().function().id;
+        std::mem::replace(&mut last_asked, function) != function
+    };
+    if let Some(read) = contract.reads_of(write).filter(is_first_of_function).find(gates) {
         return Some((
             Level::Error,
             if is_keyed { "who has this role" } else { "who controls this contract" },

@@ -19,7 +19,8 @@ pub fn is_unearned(write: Access) -> bool {
         write.keys().len() > 0 && (stored.is_constant() || is_place() || matches!(stored.op(), op::OR | op::XOR));
     // A test against the caller's own argument proves nothing.
     let is_hurdle = |test: Value| {
-        let is_hard = test.comes_from(abi::FROM_HASH)
+        let is_own_address = || test.operands().any(Value::is_caller) && test.operands().any(Value::is_chosen_hash);
+        let is_hard = test.comes_from(abi::FROM_HASH) && !is_own_address()
             || matches!(test.op(), op::LT | op::GT) && test.comes_from(abi::FROM_STORAGE);
         site.function().is(abi::FUNCTION_PAYABLE) && test.comes_from(abi::FROM_CALLVALUE)
             || test.comes_from(abi::FROM_BALANCE)

@@ -27,17 +27,26 @@ pub fn check(contract: &Contract, host: &Host) {
                 && test.operands().any(is_origin)
                 && test.comes_from(abi::FROM_STORAGE)
         });
+        // `a == msg.sender || a == tx.origin` lets either in; with `&&` the origin adds nothing.
+        let without_either = run(|it| is_origin(it) || it.is_caller());
+        let mut needs_direct_call = vec![false; function.blocks.len()];
+        for block in function.all_blocks() {
+            needs_direct_call[block.index()] = block.dominators().next().is_some_and(|above| {
+                needs_direct_call[above.index()]
+                    || above
+                        .requirement()
+                        .is_some_and(|(it, _)| it.comes_from(abi::FROM_ORIGIN) && it.tests().into_iter().any(is_direct))
+            });
+        }
         let is_granted = |effect: Value| {
-            let block = effect.block();
-            // `a == msg.sender || a == tx.origin` lets either in; with `&&` the origin adds nothing.
-            let needs_either = || !effect.succeeds_if(&Nobody(|it: Value| is_origin(it) || it.is_caller()));
-            without_caller[block.index()]
-                && (!without_origin[block.index()] || searches_list || spends(effect) || needs_either())
-                && !block.dominators().filter_map(|it| it.requirement()).flat_map(|it| it.0.tests()).any(is_direct)
+            let block = effect.block().index();
+            without_caller[block]
+                && (!without_origin[block] || !without_either[block] || searches_list || spends(effect))
+                && !needs_direct_call[block]
         };
         let effects =
             function.all_values().filter(|it| op::changes_state(it.op()) && !matches!(it.op(), op::LOG0..=op::LOG4));
-        if let Some(effect) = effects.filter(|it| !it.block().reverts()).take(8).find(|&it| is_granted(it)) {
+        if let Some(effect) = effects.filter(|it| !it.block().reverts()).find(|&it| is_granted(it)) {
             let finding = RULE.at(first, "any contract that this account calls can act in its name");
             host.report(&finding.because(effect, "the origin's right is used here"));
         }

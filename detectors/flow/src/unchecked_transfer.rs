@@ -29,8 +29,8 @@ pub fn check(contract: &Contract, host: &Host) {
             && call.target().is_argument()
             && call.results().next().is_none()
             && function.writes().next().is_none();
-        // Wrapped ether reverts when it fails, and an address computed as `CREATE2` does holds the project's own code.
-        let is_known = is_on_wrapped_ether(call) || call.target().uncast().op() == op::KECCAK256;
+        // Wrapped ether reverts when it fails, and a trusted factory's contract holds the project's own code.
+        let is_known = is_on_wrapped_ether(call) || call.target().is_trusted_creation();
         host.report(&finding.level(match (is_credited, is_rescue) {
             _ if is_known => Level::Note,
             (true, _) => Level::Error,
@@ -43,7 +43,8 @@ pub fn check(contract: &Contract, host: &Host) {
 /// ERC-721 shares a selector with ERC-20. Where its interface promises no result, the compiler checks for code instead.
 fn returns_nothing(call: Call) -> bool {
     let site = call.value();
-    let mut earlier = site.block().dominators().take(8).filter_map(|block| block.required_test());
+    let since_last_call = site.block().dominators().take_while(|it| it.values().all(|it| it.as_call().is_none()));
+    let mut earlier = since_last_call.filter_map(|block| block.required_test());
     let checks_code = earlier.any(|(test, _)| test.op() == op::EXTCODESIZE && test.operand(0).equals(call.target()));
     let reads_answer =
         |it: Value| matches!(it.op(), op::RESULT | op::RETURNDATASIZE) && it.operands().next() == Some(site);

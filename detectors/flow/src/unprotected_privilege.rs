@@ -13,12 +13,11 @@ pub const RULE: Rule = rule!(
 const UUPS_MARK: u32 = 0x52d1_902d;
 
 pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
-    for write in contract.entry_points().flat_map(Function::writes).filter(|&write| is_unearned(write)) {
+    let is_open = |&write: &Access<'a>| is_unearned(write) && is_unguarded(write, contract);
+    for write in contract.entry_points().flat_map(Function::writes).filter(is_open) {
         let Some((level, what, proof)) = role_of(write, contract) else { continue };
-        if is_unguarded(write, contract) {
-            let finding = RULE.at(write.value(), format!("anyone can set {what}")).level(level);
-            host.report(&finding.because(proof, "the contract relies on it here"));
-        }
+        let finding = RULE.at(write.value(), format!("anyone can set {what}")).level(level);
+        host.report(&finding.because(proof, "the contract relies on it here"));
     }
     let constructor = contract.functions.iter().find(|it| it.kind == abi::FUNCTION_CONSTRUCTOR);
     let Some(constructor) = constructor.filter(|_| contract.entry_points().any(|it| it.selector == UUPS_MARK)) else {

@@ -11,8 +11,8 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
     let seeds: Vec<Access> = writes.filter(|it| it.stored().is_some_and(|it| noise(it, &[]).is_some())).collect();
     for function in contract.entry_points().filter(|function| !function.is(abi::FUNCTION_VIEW)) {
         let sources = abi::FROM_BLOCK | if seeds.is_empty() { 0 } else { abi::FROM_STORAGE };
-        let mut draws = function.all_values().filter(|it| it.comes_from(sources) && !it.block().reverts());
-        let finding = draws.find_map(|draw| {
+        let draws = function.all_values().filter(|it| it.comes_from(sources) && !it.block().reverts());
+        let mut findings = draws.filter_map(|draw| {
             let (source, consequences) = (drawn_from(draw, &seeds)?, Consequences::of(draw));
             let payment = consequences.first(Effect::Payment);
             let effect = payment.or(consequences.first(Effect::Write)).or(consequences.first(Effect::Call))?;
@@ -21,7 +21,10 @@ pub fn check<'a>(contract: &Contract<'a>, host: &Host) {
                 RULE.at(draw, "a number that callers or validators can foresee is used as chance").level(level);
             Some(finding.because(source, "it comes from here").because(effect, "it decides this"))
         });
-        finding.iter().for_each(|finding| host.report(finding));
+        // One draw stands for the function: the first of the worst.
+        let Some(first) = findings.next() else { continue };
+        let worse = (first.level < Level::Error).then(|| findings.find(|it| it.level == Level::Error)).flatten();
+        host.report(&worse.unwrap_or(first));
     }
 }
 
@@ -30,7 +33,7 @@ fn noise<'a>(value: Value<'a>, seeds: &[Access]) -> Option<Value<'a>> {
     let parts = value.slice(|it| !matches!(it.op(), op::MOD | op::LT..=op::ISZERO));
     parts.into_iter().find(|part| match part.op() {
         op::BLOCKHASH | op::PREVRANDAO | op::COINBASE => true,
-        op::NUMBER => value.comes_from(abi::FROM_HASH),
+        op::NUMBER | op::SLOTNUM => value.comes_from(abi::FROM_HASH),
         _ => part.as_access().is_some_and(|read| seeds.iter().any(|seed| seed.overlaps_field(read))),
     })
 }
@@ -38,7 +41,7 @@ fn noise<'a>(value: Value<'a>, seeds: &[Access]) -> Option<Value<'a>> {
 fn drawn_from<'a>(draw: Value<'a>, seeds: &[Access]) -> Option<Value<'a>> {
     let is_short = |mask: Value| mask.constant().is_some_and(|it| it.bit_len() <= 32);
     match draw.op() {
-        op::MOD | op::AND if draw.operand(0).uncast().op() == op::NUMBER => {
+        op::MOD | op::AND if matches!(draw.operand(0).uncast().op(), op::NUMBER | op::SLOTNUM) => {
             // A longer or a stored period is a schedule.
             let range = draw.operand(1);
             let is_count =

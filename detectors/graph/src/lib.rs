@@ -2,11 +2,13 @@
 
 mod model;
 
-use evmgate_plugin_api::{Contract, Detector, Error, Host, Rule};
+use evmgate_plugin_api::{Contract, Detector, Error, Host, Rule, give_up};
 use evmgate_sites::RuleKind;
 pub use evmgate_sites::{ContractGraph, Site};
 
 pub use crate::model::Scores;
+
+const RULES: [RuleKind; 3] = [RuleKind::Reentrancy, RuleKind::Timestamp, RuleKind::Loop];
 
 pub struct Graph;
 
@@ -16,14 +18,15 @@ impl Detector for Graph {
     const RULES: &'static [Rule] = &[RuleKind::Reentrancy.rule(), RuleKind::Timestamp.rule(), RuleKind::Loop.rule()];
 
     fn check(contract: &Contract, host: &Host) -> Result<(), Error> {
-        for site in sites(contract, host) {
+        let found = evmgate_sites::find(contract, &RULES, host);
+        for site in found.sites {
             let judgement = Scores::of(&site, host)?.judge(&site);
             site.report(&judgement, host);
         }
-        Ok(())
+        if found.is_whole { Ok(()) } else { give_up() }
     }
 }
 
 pub fn sites<'a>(contract: &Contract<'a>, host: &Host) -> Vec<Site<'a>> {
-    evmgate_sites::find(contract, &[RuleKind::Reentrancy, RuleKind::Timestamp, RuleKind::Loop], host)
+    evmgate_sites::find(contract, &RULES, host).sites
 }

@@ -21,7 +21,7 @@ pub struct Score {
 /// Chosen on validation data.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Thresholds {
-    /// Below this, a verdict of the facts drops one level.
+    /// Below this, a warning of the facts drops to a note.
     pub keep: f32,
     /// From this on, a doubtful site is a warning.
     pub raise: f32,
@@ -42,11 +42,11 @@ fn log_odds(probability: f32) -> f32 {
 }
 
 impl Site<'_> {
-    /// A model moves a verdict by one step at most, and only whole evidence makes an error.
+    /// A model moves a verdict by one step at most. Only whole evidence makes an error, and no model lowers one.
     pub fn judge(&self, score: Score, thresholds: Thresholds) -> Judgement {
         let (warning, note) = (Some(Level::Warning), Some(Level::Note));
         let (probability, threshold, above, below) = match self.facts {
-            Some(Level::Error) => (score.flaw, thresholds.keep, self.facts, warning),
+            Some(Level::Error) => (score.flaw, thresholds.keep, self.facts, self.facts),
             Some(Level::Warning) => (score.flaw, thresholds.keep, warning, note),
             _ if self.is_doubtful && score.flaw >= thresholds.raise => (score.flaw, thresholds.raise, warning, note),
             Some(Level::Note) => (score.textbook, thresholds.keep_note, note, None),

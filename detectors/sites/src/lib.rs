@@ -11,7 +11,7 @@ mod reentrancy;
 mod rules;
 mod timestamp;
 
-use evmgate_plugin_api::{Contract, Evidence, Host, Level, Value};
+use evmgate_plugin_api::{Contract, Evidence, Host, Level, Value, bounded};
 
 pub use crate::features::{EdgeKind, Feature};
 pub use crate::graph::ContractGraph;
@@ -32,20 +32,31 @@ pub struct Site<'a> {
     pub graph: ContractGraph,
 }
 
+pub struct Found<'a> {
+    pub sites: Vec<Site<'a>>,
+    /// False if some rule took too much work. The other rules' sites are there all the same.
+    pub is_whole: bool,
+}
+
 /// Only those that can come out as a warning or an error, unless the host wants notes.
-pub fn find<'a>(contract: &Contract<'a>, rules: &[RuleKind], host: &Host) -> Vec<Site<'a>> {
+///
+/// Each rule has an allowance of steps to itself. With one for all, what a detector has left would depend on whether
+/// another thread had already found some rule clear.
+pub fn find<'a>(contract: &Contract<'a>, rules: &[RuleKind], host: &Host) -> Found<'a> {
     // Most contracts have no such site, and the second detector of a rule need not search again to learn that.
-    static IS_CLEAR: Memo<(u64, RuleKind), bool> = Memo::empty();
-    let with_notes = host.wants_notes();
+    static COUNTS: Memo<(u64, RuleKind), Option<usize>> = Memo::empty();
     let of_rule = |&rule: &RuleKind| {
+        let search = || bounded(|| rule.sites(contract, host.wants_notes()));
         let mut found = None;
-        let mut search = |_: &_| Ok(found.insert(rule.sites(contract, with_notes)).is_empty());
-        match host.serial().map(|serial| IS_CLEAR.get((serial, rule), &mut search)) {
-            Some(Ok(true)) => Vec::new(),
-            _ => found.unwrap_or_else(|| rule.sites(contract, with_notes)),
+        let count = |_: &_| Ok(found.insert(search()).as_ref().map(Vec::len));
+        match host.serial().map(|serial| COUNTS.get((serial, rule), count)) {
+            Some(Ok(None)) => None,
+            Some(Ok(Some(0))) => Some(Vec::new()),
+            _ => found.unwrap_or_else(search),
         }
     };
-    rules.iter().flat_map(of_rule).collect()
+    let found: Vec<_> = rules.iter().map(of_rule).collect();
+    Found { is_whole: found.iter().all(Option::is_some), sites: found.into_iter().flatten().flatten().collect() }
 }
 
 impl RuleKind {

@@ -3,7 +3,7 @@
 use evmgate_plugin_api::{NONE, op};
 use smallvec::SmallVec;
 
-use super::explore::Explorer;
+use super::explore::{Explorer, Inlining};
 use crate::code::{Code, PUSH, halts};
 
 const DEEPEST_SUMMARY: usize = 64;
@@ -35,7 +35,7 @@ impl Summary {
 /// What the exploration of an entry point shares with those of its callees.
 pub struct Shared<'a> {
     pub code: &'a Code<'a>,
-    pub widen: bool,
+    pub inlining: Inlining,
     /// Instructions and stack items that may still be processed.
     pub budget: &'a mut usize,
 
@@ -44,8 +44,8 @@ pub struct Shared<'a> {
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(code: &'a Code<'a>, widen: bool, budget: &'a mut usize) -> Self {
-        Self { code, widen, budget, address_taken: None, nesting: 0 }
+    pub fn new(code: &'a Code<'a>, inlining: Inlining, budget: &'a mut usize) -> Self {
+        Self { code, inlining, budget, address_taken: None, nesting: 0 }
     }
 
     /// `None` while it is still being worked out, or if that takes too much.

@@ -22,6 +22,17 @@ const USUAL_NODES: usize = 400;
 /// Nodes of one function's own, without its callees'.
 const LARGEST_SUMMARY: usize = 4000;
 
+/// How much is inlined, from the most to the least.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inlining {
+    /// A function that calls itself is inlined into itself once.
+    Whole,
+    /// It is not, which helps a router whose commands can hold commands.
+    Folded,
+    /// Nor are large callees without effects.
+    Widened,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
     /// To the successors, if any. With several, the jump's target says which.
@@ -85,9 +96,9 @@ pub(super) struct Explorer {
     summary: Option<Summary>,
 }
 
-/// `None` if the budget runs out. With `widen`, large callees without effects are not inlined.
-pub fn explore(code: &Code, entry: &Entry, widen: bool, budget: &mut usize) -> Option<Graph> {
-    let mut shared = Shared::new(code, widen, budget);
+/// `None` if the budget runs out.
+pub fn explore(code: &Code, entry: &Entry, inlining: Inlining, budget: &mut usize) -> Option<Graph> {
+    let mut shared = Shared::new(code, inlining, budget);
     let mut explorer = Explorer::default();
     explorer.by_hash.reserve(USUAL_NODES);
     explorer.nodes.reserve(USUAL_NODES);
@@ -223,7 +234,7 @@ impl Explorer {
         *shared.budget = shared.budget.checked_sub(code.block(block).len() + stack.len() / 8 + 8)?;
         if let Some(summary) = &mut self.summary {
             summary.has_effects |= code.block(block).iter().any(|instruction| {
-                op::changes_state(instruction.op) || matches!(instruction.op, op::STOP | op::RETURN)
+                op::changes_state(instruction.op) || matches!(instruction.op, op::STOP | op::RETURN | op::UNKNOWN)
             });
         }
         let Some(target) = labels.run(code, block) else {
@@ -351,9 +362,12 @@ impl Explorer {
     ) -> Option<u32> {
         let call_block = self.nodes[id as usize].block;
         let running = self.chain(parent).filter(|frame| frame.entry == callee && frame.base < base);
-        let repeats = running.clone().any(|frame| frame.call_block == call_block) || running.clone().count() > 1;
+        let from_here = running.clone().filter(|frame| frame.call_block == call_block).count();
+        let repeats = from_here > 0 || running.clone().count() > usize::from(shared.inlining == Inlining::Whole);
         let repeated = running.map(|frame| frame.depth).next().filter(|_| repeats);
-        let repeated = repeated.filter(|_| shared.summary(callee).is_none_or(|summary| summary.recurs));
+        // Of two functions that call each other, a summary may show only one to recur.
+        let repeated =
+            repeated.filter(|_| from_here > 1 || shared.summary(callee).is_none_or(|summary| summary.recurs));
         if let Some(summary) = &mut self.summary {
             summary.recurs |= callee == summary.entry;
         }
@@ -367,7 +381,7 @@ impl Explorer {
         }
         let arguments = &labels.stack[base as usize + 1..];
         // A summary needs only its callees' summaries. An entry point inlines all that has effects.
-        if (shared.widen || self.summary.is_some())
+        if (shared.inlining == Inlining::Widened || self.summary.is_some())
             && is_only
             && arguments.iter().all(|&argument| argument >= CALLER)
             && let Some(summary) = shared.summary(callee)

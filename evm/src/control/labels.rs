@@ -40,6 +40,12 @@ impl Labels {
                     let top = stack.len() - 1;
                     stack.swap(other, top);
                 }
+                op::DUPN => stack.push(stack[stack.len().checked_sub(instruction.depths()[1] + 1)?]),
+                op::EXCHANGE => {
+                    let [near, far] = instruction.depths().map(|depth| stack.len().checked_sub(depth + 1));
+                    stack.swap(near?, far?);
+                }
+                op::UNKNOWN => {}
                 operation => {
                     let (inputs, outputs) = op::stack_effect(operation)?;
                     let rest = stack.len().checked_sub(inputs)?;

@@ -8,5 +8,5 @@ mod order;
 
 pub use callees::Summary;
 pub use dispatch::{Entry, entries};
-pub use explore::{Exit, Graph, explore};
+pub use explore::{Exit, Graph, Inlining, explore};
 pub use order::{Order, order};

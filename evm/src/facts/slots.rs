@@ -4,12 +4,15 @@ use std::sync::LazyLock;
 
 use alloy_primitives::keccak256;
 use evmgate_plugin_api::abi::{FROM_HASH, STEP_INDEX, STEP_KEY};
-use evmgate_plugin_api::{Id, NONE, U256, Value, op};
+use evmgate_plugin_api::{Id, NONE, U256, Value, give_up, op, spend};
 use smallvec::SmallVec;
 
 use crate::words::ZERO;
 
-const DEEPEST_NESTING: u32 = 12;
+/// Mappings, arrays and choices between pointers, one within the other. Deeper code is reported as incomplete.
+const DEEPEST_NESTING: u32 = 256;
+/// Enough to compare the keys of a pointer's other choices. Keys that are not seen count as different.
+const GLANCE: u32 = 3;
 /// No struct or constant index is larger.
 const NEAR: u64 = 1 << 24;
 
@@ -86,7 +89,11 @@ impl Resolver {
     fn place(&self, slot: Value, offset: U256, depth: u32) -> Place {
         let mut sum = Sum { constant: offset, terms: SmallVec::new() };
         sum.add(slot, 4);
+        spend(1);
         let Some(depth) = depth.checked_sub(1) else { return Place::default() };
+        if depth == GLANCE {
+            give_up();
+        }
         let is_choice = |term: &Value| {
             term.op() == op::PHI && !term.block().is_loop_header() && term.operands().all(Value::is_constant)
         };
@@ -116,7 +123,7 @@ impl Resolver {
             (Some(index), Some(key)) if place.path.contains(&STEP_INDEX) => *key = Key::Value(index.id()),
             (Some(index), _) => place.step(STEP_INDEX, Key::Value(index.id())),
             (None, _) => place.keys.iter_mut().for_each(|key| {
-                let others = phi.operands().skip(1).take(3).map(|choice| self.place(choice, offset, depth.min(3)));
+                let others = phi.operands().skip(1).map(|choice| self.place(choice, offset, depth.min(GLANCE)));
                 let same = |other: &Key| match (*key, *other) {
                     (Key::Value(a), Key::Value(b)) => phi.function().value(a).equals(phi.function().value(b)),
                     _ => false,

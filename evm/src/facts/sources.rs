@@ -53,9 +53,14 @@ fn own_source(value: Value) -> u32 {
         op::CALLVALUE => abi::FROM_CALLVALUE,
         op::SLOAD | op::TLOAD => abi::FROM_STORAGE,
         op::TIMESTAMP => abi::FROM_TIMESTAMP,
-        op::BLOCKHASH | op::COINBASE | op::NUMBER | op::PREVRANDAO | op::GASLIMIT | op::BASEFEE | op::BLOBBASEFEE => {
-            abi::FROM_BLOCK
-        }
+        op::BLOCKHASH
+        | op::COINBASE
+        | op::NUMBER
+        | op::SLOTNUM
+        | op::PREVRANDAO
+        | op::GASLIMIT
+        | op::BASEFEE
+        | op::BLOBBASEFEE => abi::FROM_BLOCK,
         op::BALANCE | op::SELFBALANCE => abi::FROM_BALANCE,
         op::IMMUTABLE | op::LIBRARY | op::CODECOPY => abi::FROM_DEPLOYMENT,
         op::GAS => abi::FROM_GAS,

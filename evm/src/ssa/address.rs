@@ -1,6 +1,9 @@
 //! Where in memory an address can point.
 
+use std::rc::Rc;
+
 use evmgate_plugin_api::{Id, NONE, op};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::builder::Builder;
@@ -9,7 +12,12 @@ use crate::words::is_constant;
 /// solc's pointer to an empty array; nothing is ever stored there.
 const EMPTY_ARRAY: i64 = 0x60;
 const FIRST_ALLOCATION: i64 = 0x80;
-const MOST_VISITS: u32 = 48;
+/// Most searches are shorter than this, and keep no record of where they have been.
+const SHORT_SEARCH: usize = 48;
+/// So many visits cost one step of the budget.
+const VISITS_PER_STEP: usize = 16;
+/// A deeper search could overflow the stack, so it uses up the function's budget instead.
+const DEEPEST_SEARCH: usize = 1000;
 
 /// A pointer, and how far past it an address lies.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,21 +51,21 @@ impl Builder<'_> {
     }
 
     /// Every place that an address which is not exact may name.
-    pub fn targets(&self, address: Id) -> Targets {
-        let lowest_constant = if self.function.is_solidity { EMPTY_ARRAY } else { 0 };
-        let mut search =
-            Search { builder: self, found: Targets::new(), visits: 0, through_loads: false, lowest_constant };
+    pub fn targets(&mut self, address: Id) -> Targets {
+        let mut search = Search::new(self, false, 0);
         search.visit(address, 0, false);
         if search.found.is_empty() {
-            search = Search { visits: 0, through_loads: true, ..search };
+            search = Search::new(self, true, search.earlier_visits + search.visits);
             search.visit(address, 0, false);
         }
-        if search.found.is_empty() {
+        let Search { mut found, visits, earlier_visits, .. } = search;
+        self.budget = self.budget.saturating_sub((earlier_visits + visits) / VISITS_PER_STEP);
+        if found.is_empty() {
             // A constant pointer plus an index; or, below any object, the scratch space.
             let offset = self.constant_part(address, 4).max(0);
-            search.found.push(Target { base: NONE, anchor: offset, offset, is_indexed: true });
+            found.push(Target { base: NONE, anchor: offset, offset, is_indexed: true });
         }
-        search.found
+        found
     }
 
     fn constant_part(&self, value: Id, depth: u32) -> i64 {
@@ -74,28 +82,46 @@ impl Builder<'_> {
 struct Search<'a> {
     builder: &'a Builder<'a>,
     found: Targets,
-    visits: u32,
+    visits: usize,
+    earlier_visits: usize,
+    depth: usize,
+    seen: FxHashSet<(Id, i64, bool)>,
     through_loads: bool,
-    lowest_constant: i64,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(builder: &'a Builder<'a>, through_loads: bool, earlier_visits: usize) -> Self {
+        let (found, seen) = Default::default();
+        Self { builder, found, visits: 0, earlier_visits, depth: 0, seen, through_loads }
+    }
+
+    /// Takes one step deeper, unless it has been taken before or the budget is gone.
     fn visit(&mut self, pointer: Id, extra: i64, is_indexed: bool) {
+        let most_visits = self.builder.budget * VISITS_PER_STEP;
+        self.visits += if self.depth < DEEPEST_SEARCH { 1 } else { most_visits + SHORT_SEARCH };
+        if self.visits <= SHORT_SEARCH || self.visits <= most_visits && self.seen.insert((pointer, extra, is_indexed)) {
+            self.depth += 1;
+            self.follow(pointer, extra, is_indexed);
+            self.depth -= 1;
+        }
+    }
+
+    fn follow(&mut self, pointer: Id, extra: i64, is_indexed: bool) {
         let builder = self.builder;
         let (base, offset) = builder.linear(pointer);
-        self.visits += 1;
         if builder.is_base(base) {
             let is_empty_array = base == NONE && offset == EMPTY_ARRAY && builder.function.is_solidity;
             let target = Target { base, anchor: offset, offset: offset + extra, is_indexed };
             if is_empty_array && (extra > 0 || is_indexed) && extra < FIRST_ALLOCATION {
                 return;
             }
-            if (base != NONE || offset >= self.lowest_constant) && !self.found.contains(&target) {
+            let lowest_constant = if builder.function.is_solidity { EMPTY_ARRAY } else { 0 };
+            if (base != NONE || offset >= lowest_constant) && !self.found.contains(&target) {
                 self.found.push(target);
             }
             return;
         }
-        if self.visits > MOST_VISITS || is_constant(base) {
+        if is_constant(base) {
             return;
         }
         let extra = extra + offset;
@@ -137,12 +163,29 @@ impl Search<'_> {
     }
 
     fn visit_stored(&mut self, content: Id, extra: i64, is_indexed: bool) {
-        self.visits += 1;
-        if self.builder.is_pointer(content) {
-            self.visit(content, extra, is_indexed);
-        } else if self.visits <= MOST_VISITS && matches!(self.builder.op(content), op::BLEND | op::PHI) {
-            self.builder.operands(content).iter().for_each(|&part| self.visit_stored(part, extra, is_indexed));
+        self.pointers_in(content).iter().for_each(|&pointer| self.visit(pointer, extra, is_indexed));
+    }
+
+    /// The pointers among what memory may hold. Contents are mostly made of earlier contents, so each answer is kept.
+    fn pointers_in(&mut self, content: Id) -> Rc<[Id]> {
+        let (builder, mut known) = (self.builder, self.builder.held_pointers.borrow_mut());
+        if let Some(pointers) = known.get(&content) {
+            return Rc::clone(pointers);
         }
+        let (mut pending, mut seen, mut pointers) = (vec![content], FxHashSet::default(), Vec::new());
+        while let Some(part) = pending.pop() {
+            self.visits += 1;
+            let is_pointer = builder.is_pointer(part);
+            if !is_pointer && !matches!(builder.op(part), op::BLEND | op::PHI) || !seen.insert(part) {
+                continue;
+            }
+            if is_pointer {
+                pointers.push(part);
+            } else {
+                pending.extend(known.get(&part).map_or(builder.operands(part), |held| held).iter().rev());
+            }
+        }
+        Rc::clone(known.entry(content).or_insert(pointers.into()))
     }
 
     /// Anywhere in the object that ends at or holds the pointer.

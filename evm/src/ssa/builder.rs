@@ -1,11 +1,15 @@
 //! Collects a function's values, blocks and edges, and can take back a pass over a loop.
 
+use std::cell::RefCell;
 use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
 use evmgate_plugin_api::abi::{self, BlockRecord, Frame, Span, ValueRecord};
 use evmgate_plugin_api::{Id, NONE, op};
 use rustc_hash::FxHashMap;
 
+use super::FreePointer;
+use crate::control::Inlining;
 use crate::lifted::LiftedFunction;
 use crate::words::{Words, is_constant};
 
@@ -38,9 +42,12 @@ pub struct Builder<'w> {
     pub function: LiftedFunction,
     pub shapes: Vec<Shape>,
     pub budget: usize,
-    pub widen: bool,
+    pub inlining: Inlining,
+    pub free_pointer: FreePointer,
     /// The instruction that new values come from.
     pub pc: u32,
+    /// For some of memory's contents, the pointers among them.
+    pub held_pointers: RefCell<FxHashMap<Id, Rc<[Id]>>>,
     edges: Vec<(Id, Way, Id)>,
     classes: FxHashMap<Key, Id>,
     class_log: Vec<Key>,
@@ -57,15 +64,17 @@ pub struct Checkpoint {
 }
 
 impl<'w> Builder<'w> {
-    pub fn new(words: &'w mut Words, budget: usize, widen: bool) -> Self {
+    pub fn new(words: &'w mut Words, budget: usize, inlining: Inlining) -> Self {
         let root = Frame { parent: NONE, call_block: NONE, code: 0, arguments: Span::default() };
         Self {
             words,
             function: LiftedFunction { frames: vec![root], ..LiftedFunction::default() },
             shapes: Vec::new(),
             budget,
-            widen,
+            inlining,
+            free_pointer: FreePointer::Kept,
             pc: 0,
+            held_pointers: RefCell::default(),
             edges: Vec::new(),
             classes: FxHashMap::default(),
             class_log: Vec::new(),
@@ -229,7 +238,13 @@ impl<'w> Builder<'w> {
         }
     }
 
+    /// For when the values from `first` on are taken back, or get more operands.
+    pub fn forget_pointers(&mut self, first: Id) {
+        self.held_pointers.get_mut().retain(|&content, _| content < first);
+    }
+
     pub fn roll_back(&mut self, to: Checkpoint) {
+        self.forget_pointers(to.values as Id);
         self.function.values.truncate(to.values);
         self.shapes.truncate(to.values);
         self.function.blocks.truncate(to.blocks);

@@ -10,8 +10,6 @@ use crate::words::{ZERO, is_constant};
 
 /// The end of a range whose length is not known.
 pub const OPEN_END: i32 = i32::MAX;
-/// Past this many cells, new contents are forgotten.
-const MOST_CELLS: usize = 768;
 
 pub type Parts = SmallVec<[Id; 8]>;
 
@@ -153,7 +151,6 @@ impl Cells {
         let before =
             old.first().filter(|cell| cell.extent.start < extent.start).map(|it| it.clipped(i32::MIN, extent.start));
         let after = old.last().filter(|cell| cell.extent.end > extent.end).map(|it| it.clipped(extent.end, OPEN_END));
-        let new = if self.0.len() + new.len() > MOST_CELLS { &[] } else { new };
         self.0.splice(range, before.into_iter().chain(new.iter().copied()).chain(after));
     }
 
@@ -240,8 +237,9 @@ impl Cells {
         bytes?.try_into().ok()
     }
 
-    /// For data at address zero: its words from `start` on. One value stands for all after the first that is loose.
-    pub fn words(&self, start: i64, size: Option<i64>, builder: &mut Builder) -> Parts {
+    /// For data at address zero: its words from `start` on. One value stands for all from the first that is loose;
+    /// the flag says whether there is such a value.
+    pub fn words(&self, start: i64, size: Option<i64>, builder: &mut Builder) -> (Parts, bool) {
         let whole = Extent::new(NONE, start, size.map(|size| size - start));
         let (mut words, mut position) = (Parts::new(), whole.start);
         while position < whole.end {
@@ -252,8 +250,9 @@ impl Cells {
             let mut cells = self.within(word).peekable();
             let is_tracked = cells.peek().is_some() && cells.all(|cell| cell.content != Content::Loose);
             if !is_tracked || words.len() >= 24 || size.is_none() && self.within(word).any(|cell| !cell.is_word()) {
-                words.extend(self.within(rest).next().map(|_| self.describe(rest, builder)));
-                break;
+                let rest = self.within(rest).next().map(|_| self.describe(rest, builder));
+                words.extend(rest);
+                return (words, rest.is_some());
             }
             words.push(if self.within(word).all(|cell| cell.value == ZERO) {
                 ZERO
@@ -262,6 +261,6 @@ impl Cells {
             });
             position = word.end;
         }
-        words
+        (words, false)
     }
 }

@@ -28,6 +28,17 @@ fn text(cells: &[Cell], length: i64, builder: &Builder) -> Option<Vec<u8>> {
     (length > 0 && text.len() as i64 == length && text.iter().all(|byte| matches!(byte, b' '..=b'~'))).then_some(text)
 }
 
+/// The flag for a hash of these cells, if they are laid out as for the address of a new contract.
+fn address_formula(cells: &[Cell], length: i64) -> u16 {
+    match (length, cells) {
+        // `0xff`, deployer, salt, the code's hash.
+        (85, [_, .., salt, code]) if salt.extent.start >= 21 && code.extent.start == 53 => abi::VALUE_CREATE2_ADDRESS,
+        // Two bytes of RLP, deployer, nonce.
+        (23..=31, [_, .., nonce]) if nonce.extent.start >= 22 => abi::VALUE_CREATE_ADDRESS,
+        _ => 0,
+    }
+}
+
 impl Walker<'_, '_> {
     /// Runs one instruction, other than a jump. Returns whether the block goes on; `None` if the budget runs out.
     #[inline]
@@ -39,6 +50,11 @@ impl Walker<'_, '_> {
             swap @ op::SWAP1..=op::SWAP16 => {
                 let top = stack.len() - 1;
                 stack.swap(top, top - 1 - usize::from(swap - op::SWAP1));
+            }
+            op::DUPN => stack.push(stack[stack.len() - 1 - instruction.depths()[1]]),
+            op::EXCHANGE => {
+                let [near, far] = instruction.depths().map(|depth| stack.len() - 1 - depth);
+                stack.swap(near, far);
             }
             op::POP => stack.truncate(stack.len() - 1),
             op::JUMPDEST | op::JUMP | op::JUMPI => {}
@@ -87,7 +103,8 @@ impl Walker<'_, '_> {
             | op::CODESIZE
             | op::GASPRICE
             | op::TIMESTAMP..=op::CHAINID
-            | op::BASEFEE => builder.emit_repeatable(operation, None, NONE),
+            | op::BASEFEE
+            | op::SLOTNUM => builder.emit_repeatable(operation, None, NONE),
             op::RETURNDATASIZE => match &state.returned {
                 Returned::Nothing => ZERO,
                 Returned::Unknown => builder.emit(operation, &[], NONE),
@@ -120,6 +137,10 @@ impl Walker<'_, '_> {
                 self.emit_with_data(operation, &inputs[2..arity], &data, false)
             }
             op::STOP | op::RETURN | op::REVERT => self.halt(operation, a, b, state),
+            op::UNKNOWN => {
+                builder.block().flags |= abi::BLOCK_UNRESOLVED;
+                builder.emit(operation, &[], instruction.argument)
+            }
             _ => builder.emit(operation, &inputs[..arity], NONE),
         };
         if results == 1 {
@@ -148,7 +169,7 @@ impl Walker<'_, '_> {
         let data = state.memory.read(address, size, builder);
         let length = builder.words.size(size);
         let Some(length) = length.filter(|&length| length <= LONGEST_SLOT_INPUT) else {
-            let words = data.cells.words(0, length, builder);
+            let (words, _) = data.cells.words(0, length, builder);
             return builder.emit(op::KECCAK256, &words, NONE);
         };
         let cells: SmallVec<[Cell; 4]> = data.cells.within(Extent::new(NONE, 0, Some(length))).collect();
@@ -173,7 +194,9 @@ impl Walker<'_, '_> {
         if is_exact && is_whole_words && parts.len() <= 2 {
             builder.emit_as((op::KECCAK256, class(0), class(1), seed), op::KECCAK256, &parts, seed)
         } else {
-            builder.emit(op::KECCAK256, &parts, seed)
+            let hash = builder.emit(op::KECCAK256, &parts, seed);
+            builder.mark(hash, if is_exact { address_formula(&cells, length) } else { 0 });
+            hash
         }
     }
 
@@ -218,9 +241,11 @@ impl Walker<'_, '_> {
         let size = builder.words.size(data.size);
         let selector = data.cells.selector(builder).filter(|_| has_selector && size.is_none_or(|size| size >= 4));
         let mut operands = Parts::from_slice(fixed);
-        operands.extend(data.cells.words(if selector.is_some() { 4 } else { 0 }, size, builder));
+        let (words, is_loose) = data.cells.words(if selector.is_some() { 4 } else { 0 }, size, builder);
+        operands.extend(words);
         let id = builder.emit(operation, &operands, selector.unwrap_or(NONE));
         builder.mark(id, if selector.is_some() { abi::VALUE_HAS_SELECTOR } else { 0 });
+        builder.mark(id, if is_loose && op::is_call(operation) { abi::VALUE_LOOSE_INPUT } else { 0 });
         id
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use evmgate_plugin_api::{Id, NONE, op};
+use rustc_hash::FxHashSet;
 
 use super::builder::{Builder, Way};
 use super::cells::{Cell, Content, Extent, Parts};
@@ -30,12 +31,16 @@ pub struct Changes {
 }
 
 /// The pointers from before the loop that a value can be.
-fn earlier_pointers(value: Id, first_value: Id, builder: &Builder, depth: u32) -> Vec<Id> {
-    if is_constant(value) || value < first_value {
-        return Vec::from_iter(builder.is_pointer(value).then_some(value));
+fn earlier_pointers(value: Id, first_value: Id, builder: &Builder) -> Vec<Id> {
+    let (mut pending, mut seen, mut pointers) = (vec![value], FxHashSet::default(), Vec::new());
+    while let Some(value) = pending.pop() {
+        if is_constant(value) || value < first_value {
+            pointers.extend(builder.is_pointer(value).then_some(value));
+        } else if builder.op(value) == op::PHI && seen.insert(value) {
+            pending.extend(builder.operands(value).iter().rev());
+        }
     }
-    let choices = if builder.op(value) == op::PHI && depth > 0 { builder.operands(value) } else { &[] };
-    choices.iter().take(8).flat_map(|&choice| earlier_pointers(choice, first_value, builder, depth - 1)).collect()
+    pointers
 }
 
 impl Changes {
@@ -62,7 +67,7 @@ impl Changes {
                 let ((base, from), (same, to)) = (builder.linear(before), builder.linear(after));
                 self.stack.push((position, base == same && to < from));
             } else if builder.op(before) == op::PHI && before >= first_value {
-                for pointer in earlier_pointers(after, first_value, builder, 4) {
+                for pointer in earlier_pointers(after, first_value, builder) {
                     if pointer != builder.operands(before)[0] && !self.aliases.contains(&(position, pointer)) {
                         self.aliases.push((position, pointer));
                     }
@@ -206,6 +211,7 @@ impl Walker<'_, '_> {
         returning: &[Incoming],
     ) {
         let builder = &mut *self.builder;
+        builder.forget_pointers(first_phi);
         let last_block = builder.block_id();
         let later_inputs: Vec<Vec<Id>> = returning.iter().map(|edge| changes.inputs(&edge.state, builder)).collect();
         for (index, &first) in first_inputs.iter().enumerate() {

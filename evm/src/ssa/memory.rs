@@ -5,6 +5,7 @@ use std::rc::Rc;
 use evmgate_plugin_api::{Id, NONE, U256, op};
 use smallvec::SmallVec;
 
+use super::FreePointer;
 use super::builder::Builder;
 use super::cells::{Cell, Cells, Content, Extent, OPEN_END, Parts};
 use crate::words::{ZERO, is_constant};
@@ -70,7 +71,7 @@ impl Memory {
     }
 
     /// The bytes that an access of this size may touch, where its address is not exact.
-    fn extents(&self, address: Id, size: Option<i64>, builder: &Builder) -> SmallVec<[Extent; 2]> {
+    fn extents(&self, address: Id, size: Option<i64>, builder: &mut Builder) -> SmallVec<[Extent; 2]> {
         let extents = builder.targets(address).into_iter().map(|target| match size {
             Some(size) if !target.is_indexed => Extent::new(target.base, target.offset, Some(size)),
             _ => self.rest_of_object(target.base, target.anchor, target.offset),
@@ -84,12 +85,12 @@ impl Memory {
     }
 
     /// Where an address that is not exact starts, if only one place is possible.
-    pub fn sole_extent(&self, address: Id, builder: &Builder) -> Option<Extent> {
+    pub fn sole_extent(&self, address: Id, builder: &mut Builder) -> Option<Extent> {
         let extents = self.extents(address, None, builder);
         (builder.exact_address(address).is_none() && extents.len() == 1).then(|| extents[0])
     }
 
-    pub fn load(&self, address: Id, builder: &mut Builder) -> Id {
+    pub fn load(&mut self, address: Id, builder: &mut Builder) -> Id {
         let mut parts = Parts::new();
         if let Some(extent) = self.exact_extent(address, Some(32), builder) {
             if let Some(word) = self.cells.exact(extent, builder) {
@@ -108,8 +109,14 @@ impl Memory {
         }
         parts.insert(0, address);
         let loaded = builder.emit(op::MLOAD, &parts, NONE);
-        builder.shapes[loaded as usize].is_allocation =
-            builder.function.is_solidity && builder.linear(address) == (NONE, 0x40);
+        let is_free_pointer = builder.function.is_solidity && builder.linear(address) == (NONE, 0x40);
+        builder.shapes[loaded as usize].is_allocation = is_free_pointer;
+        // Assembly that borrows the pointer's word on one path blurs it. The next load must give this same pointer,
+        // or what is written at one would be missing at the other.
+        if is_free_pointer && builder.free_pointer == FreePointer::Kept {
+            self.allocate(loaded, builder);
+            self.cells_mut(builder).replace(FREE_POINTER, &[Cell::word(FREE_POINTER, loaded)]);
+        }
         loaded
     }
 
@@ -149,6 +156,17 @@ impl Memory {
         }
     }
 
+    /// Divides memory as solc does: scratch space, the free memory pointer and, since 0.4.22, an empty array.
+    pub fn lay_out(&mut self, has_empty_array: bool, builder: &mut Builder) {
+        builder.function.is_solidity = true;
+        self.boundaries = Rc::new(vec![(NONE, 0), (NONE, 0x40), (NONE, 0x60)]);
+        if has_empty_array {
+            let empty_array = Extent::word(NONE, 0x60);
+            self.cells_mut(builder).replace(empty_array, &[Cell::word(empty_array, ZERO)]);
+            Rc::make_mut(&mut self.boundaries).push((NONE, 0x80));
+        }
+    }
+
     /// Notes a new value of the free memory pointer.
     pub fn allocate(&mut self, pointer: Id, builder: &mut Builder) {
         let (base, offset) = builder.linear(pointer);
@@ -159,13 +177,7 @@ impl Memory {
             if !is_prologue || offset < if base == NONE { 0x60 } else { 0x80 } {
                 return;
             }
-            builder.function.is_solidity = true;
-            self.boundaries = Rc::new(vec![(NONE, 0), (NONE, 0x40), (NONE, 0x60)]);
-            if offset > 0x60 {
-                let empty_array = Extent::word(NONE, 0x60);
-                self.cells_mut(builder).replace(empty_array, &[Cell::word(empty_array, ZERO)]);
-                Rc::make_mut(&mut self.boundaries).push((NONE, 0x80));
-            }
+            self.lay_out(offset > 0x60, builder);
         }
         // Assembly also uses the pointer's word as scratch space, for values that are no pointers.
         // A constructor moves it by the size of its arguments, which it counts back from the end of the code.

@@ -7,12 +7,12 @@ use evmgate_plugin_api::{Id, NONE, abi, op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Unit;
 use super::builder::{Builder, Checkpoint, Way};
 use super::cells::{Cells, Extent};
 use super::join::join;
 use super::loops::Changes;
 use super::memory::{Data, Memory};
+use super::{FreePointer, Unit};
 use crate::code::Code;
 use crate::control::{self, Entry, Exit, Graph, Order};
 
@@ -105,11 +105,14 @@ impl<'w> Walker<'_, 'w> {
         code: &Code,
         entry: &Entry,
         caller: Option<LibraryCall>,
-        state: State,
+        mut state: State,
     ) -> Option<Vec<(Id, Data)>> {
-        let graph = control::explore(code, entry, builder.widen, &mut builder.budget)?;
+        let graph = control::explore(code, entry, builder.inlining, &mut builder.budget)?;
         let order = control::order(&graph)?;
         builder.reserve(graph.nodes.len());
+        if code.is_solc && builder.free_pointer == FreePointer::Kept {
+            state.memory.lay_out(true, builder);
+        }
         let mut walker = Walker {
             builder,
             libraries,

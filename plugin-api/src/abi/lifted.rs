@@ -23,7 +23,7 @@ pub const OP_LIBRARY: u16 = 260;
 /// An internal call that is not inlined, with its arguments. For recursion, `detail` is the frame that it repeats;
 /// otherwise `NONE`, and the callee changes no state and calls no contract.
 pub const OP_INTERNAL_CALL: u16 = 261;
-/// A value of which nothing is known.
+/// A value of which nothing is known. For an opcode that the lifter does not know, `detail` is that byte.
 pub const OP_UNKNOWN: u16 = 262;
 
 /// Bits of `ValueRecord.sources`: what a value is computed from.
@@ -34,7 +34,7 @@ pub const FROM_CALLVALUE: u32 = 1 << 3;
 /// Persistent or transient storage.
 pub const FROM_STORAGE: u32 = 1 << 4;
 pub const FROM_TIMESTAMP: u32 = 1 << 5;
-/// A block's number, hash, coinbase, randomness, gas limit or fee.
+/// A block's number, slot, hash, coinbase, randomness, gas limit or fee.
 pub const FROM_BLOCK: u32 = 1 << 6;
 pub const FROM_BALANCE: u32 = 1 << 7;
 /// What another contract returned, or whether it succeeded.
@@ -62,6 +62,14 @@ pub const VALUE_BOOLEAN: u16 = 1 << 2;
 pub const VALUE_INLINED: u16 = 1 << 3;
 /// A call whose return data is read on a path that can succeed.
 pub const VALUE_RESULT_USED: u16 = 1 << 4;
+/// A call whose last word stands for bytes that were not followed one by one. It holds all that they may be made of,
+/// which can include what lay in that memory before.
+pub const VALUE_LOOSE_INPUT: u16 = 1 << 5;
+/// A `KECCAK256` of as many bytes as `CREATE2` hashes for an address. Its last operands are the salt and the code's
+/// hash; those before hold the deployer.
+pub const VALUE_CREATE2_ADDRESS: u16 = 1 << 6;
+/// Likewise for `CREATE`. Its last operand is the nonce.
+pub const VALUE_CREATE_ADDRESS: u16 = 1 << 7;
 
 /// One operation in SSA form. Operands are in EVM order, except that memory is replaced by its contents:
 ///
@@ -104,7 +112,8 @@ pub const BLOCK_BOILERPLATE: u16 = 1 << 2;
 pub const BLOCK_PRIVILEGE: u16 = 1 << 3;
 /// A guard on a flag that some function holds during a call. Whether the lock works is for a detector to say.
 pub const BLOCK_LOCK: u16 = 1 << 4;
-/// Jumps to a target that is not known, or calls a linked library at a function that is not.
+/// Jumps to a target that is not known, calls a linked library at a function that is not, or ends at an opcode that
+/// is not.
 pub const BLOCK_UNRESOLVED: u16 = 1 << 5;
 /// Every path from here ends in a Solidity panic or an invalid instruction.
 pub const BLOCK_PANICS: u16 = 1 << 6;
@@ -220,7 +229,7 @@ pub const FUNCTION_PAYABLE: u16 = 1 << 0;
 pub const FUNCTION_VIEW: u16 = 1 << 1;
 /// It succeeds once, on fresh storage. What it stores counts as the deployer's choice.
 pub const FUNCTION_INITIALIZER: u16 = 1 << 2;
-/// It was too large to inline whole, so it holds `OP_INTERNAL_CALL`s.
+/// It was too large to inline whole, so it holds `OP_INTERNAL_CALL`s. The host reports this itself.
 pub const FUNCTION_WIDENED: u16 = 1 << 3;
 /// Some of its code is missing. The host reports this itself.
 pub const FUNCTION_INCOMPLETE: u16 = 1 << 4;

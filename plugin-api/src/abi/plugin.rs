@@ -74,7 +74,8 @@ pub struct FindingRecord<'a> {
     /// The level before any model moved it, or 0 if none did. Only a rise of this one revives an accepted finding.
     pub facts: u32,
     /// How far the score is from the threshold that gave `level`, in log-odds. Where detectors differ on one site
-    /// and rule, the level with the greatest sum wins. A report with 0 takes no part in that vote, and stands.
+    /// and rule, the level with the greatest sum wins, unless `level` or `facts` of one of them is an error. A report
+    /// with 0 takes no part in that vote, and stands.
     pub certainty: f32,
     /// Tells apart several findings of one rule at one site, such as two advisories. Usually empty.
     pub subject: Text<'a>,

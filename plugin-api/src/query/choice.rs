@@ -28,6 +28,23 @@ impl<'a> Value<'a> {
         self.slice(moves).into_iter().filter(move |&value| !moves(value))
     }
 
+    /// Whether it is read from memory that was not followed, and may as well be an argument or a call's answer as
+    /// anything else that has lain there.
+    pub fn is_blurred(self) -> bool {
+        // A relayed sender is at the end of the calldata.
+        let is_foreign = |it: Value| match it.op() {
+            op::CALLDATALOAD => !it.operand(0).comes_from(abi::FROM_SIZE),
+            operation => matches!(operation, op::RESULT | op::CALLDATACOPY),
+        };
+        matches!(self.op(), op::MLOAD | op::BLEND) && self.copies().any(is_foreign)
+    }
+
+    /// As `is_caller`, but not just because the caller has once lain in the memory that it is read from.
+    pub fn is_surely_caller(self) -> bool {
+        let choices = || self.slice(|it| it.op() == op::PHI || it.uncast() != it).into_iter().map(Value::uncast);
+        self.is_caller() && choices().any(|it| it.op() != op::PHI && it.is_caller() && !it.is_blurred())
+    }
+
     /// Whether any account can get here once the contract has been set up.
     pub fn is_open(self) -> bool {
         self.block().reach() == abi::REACH_ANYONE && self.is_in_service() && !self.is_behind_command()
@@ -76,7 +93,10 @@ impl<'a> Value<'a> {
             abi::REACH_SIGNED => site.is_in_service() && !site.function().all_values().any(|it| it.hashes(self)),
             _ => site.is_open(),
         };
-        is_reached && self.is_argument() && !Stranger::is_vetted(self, site) && !self.is_vouched_at(site)
+        let is_given = || {
+            self.is_argument() || self.chosen_makers().is_some_and(|makers| makers.into_iter().any(Value::is_argument))
+        };
+        is_reached && is_given() && !Stranger::is_vetted(self, site) && !self.is_vouched_at(site)
     }
 
     /// Whether the code gets to `site` only if a hash of this argument is on record or matches something trusted.
@@ -114,7 +134,7 @@ impl<'a> Value<'a> {
                     }
                     op::RESULT => {
                         let call = value.result_of().filter(|call| call.is_static() && !call.is_precompile())?;
-                        (!call.target().comes_from(FROM_CHOICE) && call.arguments().any(|it| self.is_in(it)))
+                        (!call.target().comes_from(FROM_CHOICE) && call.known_arguments().any(|it| self.is_in(it)))
                             .then_some(Known::ZERO)
                     }
                     _ => None,
@@ -206,7 +226,7 @@ impl<'a> Contract<'a> {
 pub struct Nobody(pub fn(Value) -> bool);
 
 impl Nobody {
-    pub const CALLER: Self = Self(|value| value.is_caller());
+    pub const CALLER: Self = Self(|value| value.is_surely_caller());
 }
 
 impl Assumptions for Nobody {
@@ -216,6 +236,7 @@ impl Assumptions for Nobody {
             && !right.is_argument()
             && !right.is_caller()
             && right.uncast().op() != op::ORIGIN
+            && !right.is_chosen_hash()
     }
 
     fn assume(&self, value: Value) -> Option<Known> {
@@ -223,7 +244,7 @@ impl Assumptions for Nobody {
             op::SLOAD | op::TLOAD => value.as_access()?.keys().any(self.0).then_some(Known::ZERO),
             op::RESULT => {
                 let call = value.result_of().filter(|call| call.is_static() && !call.target().is_argument())?;
-                call.arguments().any(self.0).then_some(Known::ZERO)
+                call.known_arguments().any(self.0).then_some(Known::ZERO)
             }
             _ => None,
         }

@@ -1,8 +1,10 @@
 //! What a value decides, by flowing into an effect or by steering the code to one.
 
+use rustc_hash::FxHashMap;
+
 use super::{Access, Block, Value};
 use crate::payment::{is_query, pays_out};
-use crate::{Function, abi, op};
+use crate::{Function, Id, abi, op};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
@@ -74,21 +76,27 @@ impl<'a> Consequences<'a> {
 
 /// What is computed from the seeds: also what a drawn index reads, and what is stored and read back.
 fn flow(function: &Function, is_seed: impl Fn(Value) -> bool) -> Vec<bool> {
-    const MOST_READ_BACKS: usize = 3;
-    let carries = |user: Value, _: Value| !op::is_call(user.op()) || user.as_call().is_some_and(is_query);
-    let mut reached = function.flow_from(&is_seed, carries);
-    for _ in 0..MOST_READ_BACKS {
-        let stored: Vec<Access> =
-            function.writes().filter(|write| write.stored().is_some_and(|it| it.is_in(&reached))).collect();
-        let reads_back = |read: &Access| {
-            stored.iter().any(|write| write.value().id() < read.value().id() && write.same_place(*read))
-        };
-        let new: Vec<Value> =
-            function.reads().filter(reads_back).map(Access::value).filter(|read| !read.is_in(&reached)).collect();
-        if new.is_empty() {
-            break;
+    let carries = |user: Value| !op::is_call(user.op()) || user.as_call().is_some_and(is_query);
+    let mut reached: Vec<bool> = function.all_values().map(is_seed).collect();
+    let mut first = reached.iter().position(|&seeded| seeded);
+    let mut stored = FxHashMap::<Id, Vec<Access>>::default();
+    while let Some(start) = first {
+        for value in function.all_values().skip(start) {
+            let access = value.as_access().filter(|it| it.bytes() != 0 && !value.block().reverts());
+            let reads_back = |read: Access| {
+                let mut writes = stored.get(&read.variable_id()).into_iter().flatten();
+                !read.is_write() && writes.any(|write| write.value().id() < value.id() && write.same_place(read))
+            };
+            reached[value.index()] = value.is_in(&reached)
+                || value.operands().any(|it| it.is_in(&reached)) && carries(value)
+                || access.is_some_and(reads_back);
+            if let Some(write) = access.filter(|it| it.stored().is_some_and(|word| word.is_in(&reached))) {
+                stored.entry(write.variable_id()).or_default().push(write);
+            }
         }
-        reached = function.flow_from(|value| value.is_in(&reached) || new.contains(&value), carries);
+        // Only a loop's phi can use a value that comes after it.
+        let mut phis = function.all_blocks().filter(|block| block.is_loop_header()).flat_map(Block::phis);
+        first = phis.find(|phi| !phi.is_in(&reached) && phi.operands().any(|it| it.is_in(&reached))).map(Value::index);
     }
     reached
 }
@@ -108,16 +116,24 @@ fn effect(value: Value) -> Option<Effect> {
 /// For each block, whether one of the forks decides if it runs, and how.
 fn steering(forks: &[Block], blocks: usize) -> Vec<Option<Way>> {
     let mut steered = vec![None; blocks];
-    for fork in forks.iter().take(16) {
-        let sides = fork.successors().map(|side| {
-            let mut later = side.later_blocks(|from, to| from.id() < to.id());
-            later[side.index()] = !side.reverts();
-            later
-        });
-        let sides: Vec<Vec<bool>> = sides.collect();
-        let kind = if fork.is(abi::BLOCK_GUARD) { Way::Require } else { Way::If };
-        for block in (0..blocks).filter(|&block| sides[0][block] != sides[1][block]) {
-            steered[block] = steered[block].filter(|&known| known == Way::If).or(Some(kind));
+    // One pass serves as many forks as a word has bits.
+    for forks in forks.chunks(u128::BITS as usize) {
+        // For each block, the forks whose first side leads to it, and those whose second does.
+        let (mut after, mut guards) = (vec![[0u128; 2]; blocks], 0);
+        for (index, fork) in forks.iter().enumerate() {
+            guards |= u128::from(fork.is(abi::BLOCK_GUARD)) << index;
+            fork.successors().enumerate().for_each(|(side, next)| after[next.index()][side] |= 1 << index);
+        }
+        for block in forks[0].function().all_blocks().filter(|block| !block.reverts()) {
+            let [first, second] = after[block.index()];
+            for next in block.successors().filter(|next| next.id() > block.id()) {
+                after[next.index()] = [after[next.index()][0] | first, after[next.index()][1] | second];
+            }
+            if (first ^ second) & !guards != 0 {
+                steered[block.index()] = Some(Way::If);
+            } else if first != second {
+                steered[block.index()].get_or_insert(Way::Require);
+            }
         }
     }
     steered

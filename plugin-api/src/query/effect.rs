@@ -2,7 +2,7 @@
 
 use super::Value;
 use super::work::spend;
-use crate::abi::AccessRecord;
+use crate::abi::{AccessRecord, VALUE_LOOSE_INPUT};
 use crate::{Function, Id, NONE, U256, Variable, op};
 
 /// A read or write of persistent or transient storage.
@@ -152,6 +152,12 @@ impl<'a> Call<'a> {
         self.0.operands().skip(4)
     }
 
+    /// As `arguments`, without a last word that stands for bytes which were not followed. What that may hold is no
+    /// reason to clear a finding.
+    pub fn known_arguments(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.0.operands().take(self.0.operands().len() - usize::from(self.0.is(VALUE_LOOSE_INPUT))).skip(4)
+    }
+
     /// The words of the return data that the code reads, on paths that can succeed.
     pub fn results(self) -> impl Iterator<Item = Value<'a>> {
         let later = self.0.function().all_values().skip(self.0.index());
@@ -186,13 +192,11 @@ impl<'a> Call<'a> {
 
     /// Whether the callee gets no more gas than the stipend.
     pub fn has_only_stipend(self) -> bool {
-        fn bounded(gas: Value, depth: u32) -> bool {
-            match (gas.op(), gas.with_constant()) {
-                (op::MUL, Some((flag, most))) => flag.op() == op::ISZERO && most <= U256::from(STIPEND),
-                (op::PHI, _) => depth > 0 && gas.operands().all(|choice| bounded(choice, depth - 1)),
-                _ => gas.small().is_some_and(|gas| gas <= STIPEND),
-            }
-        }
-        bounded(self.gas(), 2)
+        let is_small = |gas: Value| match (gas.op(), gas.with_constant()) {
+            (op::MUL, Some((flag, most))) => flag.op() == op::ISZERO && most <= U256::from(STIPEND),
+            (operation, _) => operation == op::PHI || gas.small().is_some_and(|gas| gas <= STIPEND),
+        };
+        let phis = || self.gas().slice(|it| it.op() == op::PHI).into_iter().filter(|it| it.op() == op::PHI);
+        is_small(self.gas()) && phis().flat_map(Value::operands).all(is_small)
     }
 }

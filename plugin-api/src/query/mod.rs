@@ -3,6 +3,7 @@
 mod block;
 mod choice;
 mod consequence;
+mod derived;
 mod effect;
 mod function;
 mod known;
@@ -19,4 +20,4 @@ pub use known::Known;
 pub use run::{Assumptions, Run, StorageState};
 pub use stranger::Stranger;
 pub use value::Value;
-pub use work::{bounded, spend};
+pub use work::{bounded, give_up, spend};

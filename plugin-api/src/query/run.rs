@@ -1,8 +1,10 @@
 //! Which paths of a function remain under some assumptions. Locks, privileges and initializers are all told
 //! this way, by what the code does.
 
+use std::ops::Range;
 use std::rc::Rc;
 
+use super::work::{give_up, spend};
 use super::{Access, Block, Known, Value};
 use crate::{Function, Id, NONE, abi, op};
 
@@ -56,17 +58,21 @@ struct Entry {
     known: Known,
 }
 
-/// What is known of storage at some point.
+/// What is known of storage at some point. The entries are in order of variable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StorageState(Rc<Vec<Entry>>);
 
-/// Past this many slots the oldest knowledge is kept and the rest dropped, which only leaves more paths open.
-const MOST_ENTRIES: usize = 64;
+/// A run gives up once the states that it keeps have this many entries together, which is some 400 MB.
+const MOST_ENTRIES: usize = 4_000_000;
 
 impl StorageState {
-    /// Each of these variables holds the given word under every key.
+    /// Each of these variables holds the first word that is given for it, under every key.
     pub fn of(variables: impl IntoIterator<Item = (Id, Known)>) -> Self {
-        Self(Rc::new(variables.into_iter().map(|(variable, known)| Entry { variable, write: NONE, known }).collect()))
+        let mut entries: Vec<_> =
+            variables.into_iter().map(|(variable, known)| Entry { variable, write: NONE, known }).collect();
+        entries.sort_by_key(|entry| entry.variable);
+        entries.dedup_by_key(|entry| entry.variable);
+        Self(Rc::new(entries))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -78,28 +84,35 @@ impl StorageState {
         self.0.iter().filter(|entry| entry.write != NONE).map(|entry| (function.access(entry.write), entry.known))
     }
 
+    /// Where the variable's entries are.
+    fn range(&self, variable: Id) -> Range<usize> {
+        let range =
+            self.0.partition_point(|it| it.variable < variable)..self.0.partition_point(|it| it.variable <= variable);
+        spend(range.len());
+        range
+    }
+
     fn get(&self, access: Access) -> Known {
         let function = access.value().function();
         let holds = |entry: &&Entry| entry.write == NONE || function.access(entry.write).slot().equals(access.slot());
-        let mut entries = self.0.iter().filter(|entry| entry.variable == access.variable_id());
-        entries.find(holds).map_or(Known::NOTHING, |entry| entry.known)
+        self.0[self.range(access.variable_id())].iter().find(holds).map_or(Known::NOTHING, |entry| entry.known)
     }
 
     fn set(&mut self, write: Access, known: Known) {
         let known = self.get(write).overwritten(write.mask(), known);
-        if known == Known::NOTHING && self.0.iter().all(|entry| entry.variable != write.variable_id()) {
+        let range = self.range(write.variable_id());
+        if known == Known::NOTHING && range.is_empty() {
             return;
         }
-        let (function, entries) = (write.value().function(), Rc::make_mut(&mut self.0));
+        let function = write.value().function();
         let apart = |other: Access| {
             other.keys().zip(write.keys()).any(|(a, b)| a.is_constant() && b.is_constant() && a.id() != b.id())
         };
-        entries.retain(|entry| {
-            entry.variable != write.variable_id() || entry.write != NONE && apart(function.access(entry.write))
-        });
-        if known != Known::NOTHING && entries.len() < MOST_ENTRIES {
-            entries.push(Entry { variable: write.variable_id(), write: write.value().detail(), known });
-        }
+        let kept = self.0[range.clone()].iter().filter(|it| it.write != NONE && apart(function.access(it.write)));
+        let new = Entry { variable: write.variable_id(), write: write.value().detail(), known };
+        let kept: Vec<Entry> = kept.copied().collect();
+        spend(self.0.len());
+        Rc::make_mut(&mut self.0).splice(range, kept.into_iter().chain((known != Known::NOTHING).then_some(new)));
     }
 
     fn either(self, other: &Self, function: &Function) -> Self {
@@ -107,10 +120,9 @@ impl StorageState {
             return self;
         }
         let joined = self.0.iter().filter_map(|entry| {
-            let twin = other.0.iter().find(|twin| {
+            let twin = other.0[other.range(entry.variable)].iter().find(|twin| {
                 let slot = |entry: &Entry| function.access(entry.write).slot();
-                twin.variable == entry.variable
-                    && (twin.write == NONE || entry.write == NONE || slot(twin).equals(slot(entry)))
+                twin.write == NONE || entry.write == NONE || slot(twin).equals(slot(entry))
             })?;
             let known = entry.known.either(twin.known);
             (known != Known::NOTHING).then_some(Entry { known, write: entry.write.min(twin.write), ..*entry })
@@ -140,6 +152,7 @@ impl<'a> Run<'a> {
             storage: vec![None; function.blocks.len()],
             at_calls: Vec::new(),
         };
+        let mut entries = 0;
         for block in function.all_blocks().filter(|block| !block.reverts()) {
             let Some(mut storage) = run.storage_on_entry(block, initial) else { continue };
             for value in block.values() {
@@ -148,6 +161,10 @@ impl<'a> Run<'a> {
                     run.facts[value.index()] = run.knowns.len() as u32;
                     run.knowns.push(known);
                 }
+            }
+            entries += if Rc::strong_count(&storage.0) == 1 { storage.0.len() } else { 0 };
+            if entries > MOST_ENTRIES {
+                give_up();
             }
             run.storage[block.index()] = Some(storage);
         }
@@ -205,10 +222,11 @@ impl<'a> Run<'a> {
 
     /// `a && b` joins `b` with `a`, which is false on its own edge.
     fn known_on_edge(&self, choice: Value, mut from: Block<'a>, mut to: Block<'a>) -> Known {
-        for _ in 0..3 {
-            if let (None, 1, Some(before)) = (from.condition(), from.predecessors().len(), from.predecessors().next()) {
-                (from, to) = (before, from);
-            }
+        while let (None, 1, Some(before)) = (from.condition(), from.predecessors().len(), from.predecessors().next())
+            && before.id() < from.id()
+        {
+            spend(1);
+            (from, to) = (before, from);
         }
         let (subject, choice_agrees) = choice.unnegated();
         match from.condition().map(Value::unnegated) {

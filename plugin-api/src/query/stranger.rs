@@ -26,10 +26,13 @@ impl<'a> Stranger<'a> {
         Self { address: None, standing }
     }
 
+    pub(super) fn address(address: Value<'a>) -> Self {
+        Self { address: Some(address.uncast()), standing: REACH_SIGNED }
+    }
+
     /// Whether the code gets to `site` only after it has checked `address` against something trusted.
     pub fn is_vetted(address: Value<'a>, site: Value<'a>) -> bool {
-        let stranger = Self { address: Some(address.uncast()), standing: REACH_SIGNED };
-        !Run::new(site.function(), &StorageState::default(), &stranger).reaches(site.block())
+        !Run::new(site.function(), &StorageState::default(), &Self::address(address)).reaches(site.block())
     }
 
     fn is_subject(&self, value: Value, depth: u32) -> bool {
@@ -43,14 +46,16 @@ impl<'a> Stranger<'a> {
         let wraps = matches!(value.op(), op::PHI | op::BLEND | op::MLOAD | op::OR);
         let wraps = wraps || value.op() == op::KECCAK256 && depth == 3 && !value.comes_from(abi::FROM_CALLDATA);
         let is_code = value.op() == op::EXTCODEHASH && self.address.is_some() && self.is_subject(value.operand(0), 0);
-        itself || is_code || wraps && depth > 0 && value.inputs().any(|input| self.is_subject(input, depth - 1))
+        // Assembly reads a signer from the scratch memory that held the signature.
+        let is_in_doubt = || self.address.is_none() && value.is_blurred() && !value.copies().any(is_signer);
+        let holds_subject = || value.inputs().any(|input| self.is_subject(input, depth - 1));
+        itself || is_code || wraps && depth > 0 && holds_subject() && !is_in_doubt()
     }
 
     fn is_authority(&self, value: Value) -> bool {
         let held_by_many = || value.reads().any(|read| read.keys().any(|key| !key.is_constant()));
-        // Only code of the factory's making can be at an address that is computed as `CREATE2` does.
-        let is_computed = value.uncast().op() == op::KECCAK256 && !value.comes_from(abi::FROM_CALLER);
-        is_computed && self.address.is_none() && self.standing < REACH_LISTED
+        let is_deployed = || !value.comes_from(abi::FROM_CALLER) && value.is_trusted_creation();
+        self.address.is_none() && self.standing < REACH_LISTED && is_deployed()
             || !value.comes_from(FROM_CHOICE) && (self.standing < REACH_LISTED || !held_by_many())
     }
 
@@ -68,7 +73,7 @@ impl<'a> Stranger<'a> {
             && !call.is_precompile()
             && !call.target().comes_from(FROM_CHOICE)
             && call.selector().is_some_and(|selector| !HOLDER_QUERIES.contains(&selector))
-            && call.arguments().any(|argument| self.is_subject(argument, 1))
+            && call.known_arguments().any(|argument| self.is_subject(argument, 1))
     }
 }
 

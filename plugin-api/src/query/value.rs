@@ -251,10 +251,20 @@ impl<'a> Value<'a> {
 
     /// Whether two values of one function are equal as long as storage does not change between them.
     pub fn equals(self, other: Value) -> bool {
-        self.equals_within(other, 6)
+        /// Deeper operands are compared from a list, so that no length of computation overflows the stack.
+        const RECURSION: u32 = 6;
+        let (mut pair, mut deeper, mut seen) = ((self, other), Vec::new(), FxHashSet::default());
+        while pair.0.equals_within(pair.1, RECURSION, &mut deeper) {
+            match std::iter::from_fn(|| deeper.pop()).find(|(left, right)| seen.insert((left.id, right.id))) {
+                Some(next) => pair = next,
+                None => return true,
+            }
+        }
+        false
     }
 
-    fn equals_within(self, other: Value, depth: u32) -> bool {
+    /// Adds the pairs that lie past `depth` to `deeper`, and takes them to be equal.
+    fn equals_within<'o>(self, other: Value<'o>, depth: u32, deeper: &mut Vec<(Self, Value<'o>)>) -> bool {
         if self.id == other.id {
             return true;
         }
@@ -269,11 +279,12 @@ impl<'a> Value<'a> {
         let repeatable =
             is_read || op::is_pure(left.op()) || matches!(left.op(), op::KECCAK256 | op::CALLDATALOAD | op::MLOAD);
         left.class() == right.class()
-            || depth > 0
-                && repeatable
+            || repeatable
                 && (left.op(), left.operands().len()) == (right.op(), right.operands().len())
-                && left.operands().len() <= if left.op() == op::KECCAK256 { 16 } else { 3 }
-                && left.operands().zip(right.operands()).all(|(a, b)| a.equals_within(b, depth - 1))
+                && left.operands().zip(right.operands()).all(|(a, b)| {
+                    deeper.extend((depth == 0).then_some((a, b)));
+                    depth == 0 || a.equals_within(b, depth - 1, deeper)
+                })
     }
 
     /// How far right `uncast` was shifted to make this value, which tells the fields of a packed slot apart.

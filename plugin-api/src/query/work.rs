@@ -18,8 +18,14 @@ struct Spent;
 pub fn spend(steps: usize) {
     match LEFT.get().checked_sub(steps as u64) {
         Some(left) => LEFT.set(left),
-        None => resume_unwind(Box::new(Spent)),
+        None => give_up(),
     }
+}
+
+/// Unwinds to [`bounded`], for work that cannot be finished. In a detector, that ends in `analysis-incomplete`.
+#[cold]
+pub fn give_up() -> ! {
+    resume_unwind(Box::new(Spent))
 }
 
 /// Runs the work with a fresh allowance of steps. `None` if its queries use that up.

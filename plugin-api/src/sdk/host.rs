@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use super::{Details, Error, Finding};
 use crate::abi::{self, Table, Text};
-use crate::{Contract, NONE, Value, bounded};
+use crate::{Contract, NONE, Value, bounded, give_up};
 
 pub struct Source<'a> {
     pub statement: &'a str,
@@ -108,8 +108,8 @@ impl<'a> Host<'a> {
         })
     }
 
-    /// Lifts the contract at this place in `contracts`, and asks it something. `None` also if the answer takes more
-    /// than the limit of work.
+    /// Lifts the contract at this place in `contracts`, and asks it something. `None` if there is none. An answer that
+    /// takes more than the limit of work ends the check, as any other query would.
     pub fn with_contract<R>(&self, index: usize, ask: impl FnOnce(&Contract) -> R) -> Option<R> {
         type Visitor<'v> = &'v mut dyn FnMut(&Contract);
         unsafe extern "C" fn visit(state: *mut c_void, contract: &Contract) {
@@ -123,7 +123,7 @@ impl<'a> Host<'a> {
         let mut visitor: Visitor = &mut run;
         // SAFETY: the table and its context belong together.
         unsafe { (self.0.visit)(self.0.context, index, visit, (&raw mut visitor).cast()) };
-        answer.and_then(|answer| answer.unwrap_or_else(|panic| resume_unwind(panic)))
+        answer.map(|answer| answer.unwrap_or_else(|panic| resume_unwind(panic)).unwrap_or_else(|| give_up()))
     }
 
     /// Runs an ONNX model on the host's runtime, and returns its first output, which has `len` numbers.

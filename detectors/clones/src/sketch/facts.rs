@@ -1,7 +1,8 @@
 //! The facts that a sketch states: paths through operands, what comes before each effect, and what is repeated.
 
-use evmgate_plugin_api::{NONE, op};
+use evmgate_plugin_api::{NONE, op, spend};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::label::{self, Label, mix};
 use super::{DETAIL_ROLE, Node, Sketch};
@@ -17,8 +18,9 @@ const RELATION: u32 = 3;
 
 /// Limits that keep the work for one node bounded.
 const MOST_PATHS: u32 = 256;
-const MOST_EVENTS: usize = 256;
 const MOST_REPEATS: u64 = 4;
+/// The embedding was trained on so many of a function's events. The rule sees them all, as a copy may come last.
+const MOST_EVENTS: usize = 256;
 
 /// Whether a copy may differ in this fact without behaving differently.
 pub fn is_detail(fact: Fact) -> bool {
@@ -59,7 +61,7 @@ impl Sketch {
                 self.paths(node, (0, PATH), length, &mut { MOST_PATHS }, &mut |fact| found(fact, id));
             }
         }
-        self.relations(&mut found);
+        self.relations(if with_boilerplate { usize::MAX } else { MOST_EVENTS }, &mut found);
         self.repeats(&mut found);
     }
 
@@ -87,15 +89,17 @@ impl Sketch {
     }
 
     /// For each effect, the tests and effects that can run before it.
-    fn relations(&self, found: &mut impl FnMut(Fact, u32)) {
-        type Events = [u64; MOST_EVENTS / 64];
+    fn relations(&self, most_events: usize, found: &mut impl FnMut(Fact, u32)) {
+        type Events = SmallVec<[u64; MOST_EVENTS / 64]>;
         let (mut events, mut numbers) = (Vec::new(), FxHashMap::default());
         let mut past = vec![Events::default(); self.flow.last().map_or(0, |&(block, _)| block as usize) + 1];
         let mut flow = self.flow.iter().peekable();
         let is_event = |node: &Node| !node.is_boilerplate && (is_effect(node.label) || is_comparison(node.label));
         for (node, id) in self.nodes.iter().zip(0..).filter(|(node, _)| is_event(node)) {
             while let Some(&(to, from)) = flow.next_if(|&&(to, _)| to <= node.block) {
-                past[to as usize] = std::array::from_fn(|at| past[to as usize][at] | past[from as usize][at]);
+                let (earlier, own) = (past[from as usize].clone(), &mut past[to as usize]);
+                own.resize(own.len().max(earlier.len()), 0);
+                own.iter_mut().zip(earlier).for_each(|(own, earlier)| *own |= earlier);
             }
             let Some(past) = past.get_mut(node.block as usize) else { continue };
             let mut happen = |event: u64, past: &mut Events| {
@@ -103,18 +107,20 @@ impl Sketch {
                     events.push(event);
                     events.len() - 1
                 });
-                past.get_mut(number / 64).into_iter().for_each(|bits| *bits |= 1 << (number % 64));
+                if number < most_events {
+                    past.resize(past.len().max(number / 64 + 1), 0);
+                    past[number / 64] |= 1 << (number % 64);
+                }
             };
             if !is_effect(node.label) {
                 let operands = self.edges(node).filter(|(_, operand)| !is_comparison(operand.label));
                 operands.for_each(|(role, operand)| happen(mix(mix(node.hash, role.into()), operand.hash), past));
                 continue;
             }
-            let before = *past;
+            let before = past.clone();
+            spend(64 * before.len());
             happen(node.hash, past);
-            for number in
-                (0..events.len().min(MOST_EVENTS)).filter(|number| before[number / 64] >> (number % 64) & 1 == 1)
-            {
+            for number in (0..64 * before.len()).filter(|number| before[number / 64] >> (number % 64) & 1 == 1) {
                 found(fact(mix(mix(label::BEFORE.into(), events[number]), node.hash), RELATION), id);
             }
         }

@@ -11,7 +11,7 @@ mod trial;
 use std::cell::RefCell;
 
 use evmgate_plugin_api::{Access, Block, Contract, Evidence, Level, Value, abi, op};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::recursion::Recursion;
 use self::shape::Shape;
@@ -20,10 +20,7 @@ use crate::features::{EdgeKind, Feature, Features};
 use crate::graph::{GraphBuilder, Role, SITE};
 use crate::{RuleKind, Site};
 
-/// A loop in a helper is inlined wherever the helper is called. It is tried in this many of those places.
-const MOST_COPIES: usize = 8;
-/// Of those, this many also get the extreme inputs, which take hundreds of passes.
-const COPIES_WITH_EDGES: usize = 2;
+/// How many a graph shows.
 const MOST_EXITS: usize = 4;
 const MOST_DRIVERS: usize = 6;
 
@@ -35,23 +32,15 @@ pub fn sites<'a>(contract: &Contract<'a>) -> Vec<Site<'a>> {
             .entry((read.variable_id(), read.bytes()))
             .or_insert_with(|| state::may_be_zero(contract, read))
     };
-    let (mut sites, mut copies) = (Vec::new(), FxHashMap::default());
+    let (mut sites, mut seen) = (Vec::new(), FxHashSet::default());
     for function in contract.entry_points() {
         for header in function.all_blocks().filter(|block| block.is_loop_header() && !block.reverts()) {
-            let place = (function.frames.at(header.record().frame).code, header.record().pc);
-            let copy = *copies.entry(place).and_modify(|count| *count += 1).or_insert(1);
-            if copy > MOST_COPIES {
-                continue;
-            }
             let shape = Shape::of(header);
             let is_compilers =
                 !shape.exits.is_empty() && shape.exits.iter().all(|exit| exit.is(abi::BLOCK_BOILERPLATE));
             if !is_compilers && !shape.counts_to_bound() && !shape.burns_fuel() {
-                sites.extend(loop_site(
-                    contract,
-                    &shape,
-                    trial::search(&shape, copy <= COPIES_WITH_EDGES, &may_be_zero),
-                ));
+                let place = (function.frames.at(header.record().frame).code, header.record().pc);
+                sites.extend(loop_site(contract, &shape, trial::search(&shape, !seen.insert(place), &may_be_zero)));
             }
         }
         let calls =

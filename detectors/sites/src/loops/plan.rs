@@ -15,6 +15,10 @@ pub struct Plan<'a, 's> {
     /// The blocks whose branch is followed as computed.
     pub obeyed: Vec<bool>,
     pub leads_to_loop: Vec<bool>,
+    /// The blocks of other loops that have no bearing on this one, and are left at once.
+    pub skipped: Vec<bool>,
+    /// Set for a trial of the loop alone: the values from before it, which may then be anything.
+    pub free: Option<Vec<Value<'a>>>,
     /// Variables that something sets to zero or lets the caller set so.
     pub may_be_zero: &'s dyn Fn(Access<'a>) -> bool,
     pub is_data_driven: bool,
@@ -76,13 +80,47 @@ fn input_identity(value: Value) -> (u16, Id, u32) {
     value.as_access().map_or((value.op(), value.class(), 0), |read| (value.op(), read.variable_id(), read.bytes()))
 }
 
+/// The values that the obeyed branches need, and the blocks of the other loops that supply none of them and check
+/// nothing. Those are obeyed no longer: an inner loop of a thousand passes would use up a trial.
+fn work<'a>(
+    shape: &Shape<'a>,
+    way: &[Block<'a>],
+    obeyed: &mut [bool],
+    stores: &[Value<'a>],
+    writes: &[Access<'a>],
+) -> (Vec<bool>, Vec<bool>) {
+    let function = shape.header.function();
+    let mut skipped = vec![false; function.blocks.len()];
+    let is_other = |it: &Block| it.is_loop_header() && !it.loop_range().contains(&shape.header.id());
+    let mut others: Vec<Block> = way.iter().copied().filter(is_other).collect();
+    others.retain(|other| {
+        let checks = |it: Block| obeyed[it.index()] && it.is(abi::BLOCK_GUARD) && !it.is(abi::BLOCK_BOILERPLATE);
+        !other.loop_blocks().any(|it| checks(it) || shape.exits.contains(&it))
+    });
+    loop {
+        skipped.fill(false);
+        others.iter().flat_map(|it| it.loop_blocks()).for_each(|block| skipped[block.index()] = true);
+        let branches = way.iter().filter(|block| obeyed[block.index()] && !skipped[block.index()]);
+        let roots = branches.filter_map(|it| it.condition()).chain(stores.iter().flat_map(|store| store.operands()));
+        let mut computed = vec![false; function.values.len()];
+        closure(roots, writes).iter().chain(stores).for_each(|value| computed[value.index()] = true);
+        let count = others.len();
+        others.retain(|other| !other.loop_blocks().flat_map(Block::values).any(|it| it.is_in(&computed)));
+        if others.len() == count {
+            obeyed.iter_mut().zip(&skipped).for_each(|(obeyed, skipped)| *obeyed &= !skipped);
+            return (computed, skipped);
+        }
+    }
+}
+
 impl<'a, 's> Plan<'a, 's> {
-    pub fn new(shape: &'s Shape<'a>, may_be_zero: &'s dyn Fn(Access<'a>) -> bool) -> Self {
+    pub fn new(shape: &'s Shape<'a>, is_alone: bool, may_be_zero: &'s dyn Fn(Access<'a>) -> bool) -> Self {
         let header = shape.header;
         let function = header.function();
-        let mut leads_to_loop = header.earlier_blocks(|_, _| true);
+        let mut leads_to_loop = header.earlier_blocks(|from, _| !is_alone || header.loop_range().contains(&from.id()));
         leads_to_loop[header.index()] = true;
-        let on_the_way = || function.all_blocks().filter(|block| leads_to_loop[block.index()]);
+        let way: Vec<Block> = function.all_blocks().filter(|block| leads_to_loop[block.index()]).collect();
+        let on_the_way = || way.iter().copied();
         let writes: Vec<Access> =
             function.writes().filter(|write| leads_to_loop[write.value().block().index()]).collect();
         // Inside the loop every fork counts. Elsewhere, and for guards, only those that share an input with these.
@@ -103,21 +141,31 @@ impl<'a, 's> Plan<'a, 's> {
             obeyed[block.index()] =
                 is_fork(&block) || block.condition().is_some_and(|it| it.is_in(&related) && !is_decoding(it));
         }
-        let mut computed = vec![false; function.values.len()];
-        let conditions = on_the_way().filter(|block| obeyed[block.index()]).filter_map(Block::condition);
         let stores = memory_stores(shape);
-        let roots = conditions.chain(stores.iter().flat_map(|store| store.operands()));
-        closure(roots, &writes)
-            .into_iter()
-            .chain(stores.iter().copied())
-            .for_each(|value| computed[value.index()] = true);
+        let (mut computed, skipped) = work(shape, &way, &mut obeyed, &stores, &writes);
+        let free = is_alone.then(|| {
+            let inside = function.all_values().filter(|&it| it.is_in(&computed) && shape.holds(it));
+            let conditions = on_the_way().filter_map(Block::condition);
+            inside
+                .flat_map(Value::operands)
+                .chain(conditions)
+                .filter(|&it| !it.is_constant() && !shape.holds(it))
+                .collect::<Vec<_>>()
+        });
+        computed
+            .iter_mut()
+            .take(if is_alone { header.record().values.start as usize } else { 0 })
+            .for_each(|it| *it = false);
         let is_work = |value: Value| value.is_in(&computed) || op::is_call(value.op());
         let has_work = function.all_blocks().map(|it| leads_to_loop[it.index()] && it.values().any(is_work)).collect();
         let is_data_driven = shape.drivers.iter().any(|&value| {
             let looks_up = matches!(value.op(), op::SLOAD | op::MLOAD | op::RESULT | op::KECCAK256);
             looks_up
                 && shape.holds(value)
-                && value.operands().take(if value.op() == op::KECCAK256 { 8 } else { 1 }).any(|it| shape.varies(it))
+                && value
+                    .operands()
+                    .take(if value.op() == op::KECCAK256 { usize::MAX } else { 1 })
+                    .any(|it| shape.varies(it))
         });
         let mut fields: FxHashMap<Id, Vec<Field>> = FxHashMap::default();
         for value in function.all_values().filter(|value| value.is_in(&computed)) {
@@ -157,6 +205,8 @@ impl<'a, 's> Plan<'a, 's> {
             has_work,
             obeyed,
             leads_to_loop,
+            skipped,
+            free,
             may_be_zero,
             is_data_driven,
             tracks_memory: !stores.is_empty(),

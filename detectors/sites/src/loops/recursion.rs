@@ -72,7 +72,9 @@ pub fn find<'a>(contract: &Contract<'a>, call: Value<'a>) -> Option<Recursion<'a
     };
     let can_stop = |block: &Block| {
         block.successors().any(|next| !on_the_way[next.index()])
-            && (!block.is(abi::BLOCK_BOILERPLATE) || block.condition().is_some_and(is_compiler_stop))
+            && (!block.is(abi::BLOCK_BOILERPLATE)
+                || !block.is(abi::BLOCK_GUARD)
+                || block.condition().is_some_and(is_compiler_stop))
     };
     let forks: Vec<Block> =
         blocks().filter(|&block| block != call.block() && block.condition().is_some()).filter(can_stop).collect();

@@ -1,6 +1,6 @@
 //! Looks for an input on which a loop makes no progress, by running the lifted code on made-up inputs.
 
-use evmgate_plugin_api::{Access, Block, Id, U256, Value, abi, op};
+use evmgate_plugin_api::{Access, Block, Id, U256, Value, abi, op, spend};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -11,8 +11,10 @@ use super::shape::Shape;
 const EDGE_TRIALS: u64 = 12;
 /// Enough for an 8-bit counter to wrap twice.
 const MOST_PASSES: usize = 560;
-/// Operations for all trials of one loop.
-const BUDGET: usize = 400_000;
+/// One trial goes on after that, if it keeps nearing an exit that is no further off than this.
+const IN_SIGHT: U256 = U256::from_limbs([1 << 16, 0, 0, 0]);
+/// What it costs to run a block, beside its values.
+const STEPS_OF_BLOCK: usize = 2;
 
 /// From the best to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,30 +39,41 @@ struct Trial<'a, 'p> {
     storage: FxHashMap<(u16, U256), U256>,
     /// Counts the events after which the outside world may answer differently.
     epoch: u64,
-    budget: &'p mut usize,
+    /// Whether no trial of this loop has yet gone past `MOST_PASSES`.
+    may_go_far: &'p mut bool,
 }
 
-pub fn search<'a>(shape: &Shape<'a>, with_edges: bool, may_be_zero: &dyn Fn(Access<'a>) -> bool) -> Outcome {
-    let plan = Plan::new(shape, may_be_zero);
-    let (mut words, mut budget) = (vec![U256::ZERO; plan.function.values.len()], BUDGET);
+/// Tries the loop as its function gets to it. That costs a run of all that comes before, which is too much for each
+/// of a helper's hundreds of copies. So a later copy is first tried alone, with any values from before it, and is done
+/// with if it ends on all of those.
+pub fn search<'a>(shape: &Shape<'a>, is_later_copy: bool, may_be_zero: &dyn Fn(Access<'a>) -> bool) -> Outcome {
+    if is_later_copy && worst_outcome(&Plan::new(shape, true, may_be_zero)) == Outcome::Ends {
+        return Outcome::Ends;
+    }
+    worst_outcome(&Plan::new(shape, false, may_be_zero))
+}
+
+fn worst_outcome(plan: &Plan) -> Outcome {
+    let (shape, mut may_go_far) = (plan.shape, true);
+    let mut words = vec![U256::ZERO; plan.function.values.len()];
     let tests: Vec<_> = shape.exits.iter().map(|exit| exit.condition().map(Value::tests).unwrap_or_default()).collect();
     let mut worst = Outcome::Untried;
     // The edges only show a state that comes back, which one with a counter never does.
     let has_counter = shape.header.phis().any(|phi| phi.is_in(&plan.computed) && shape.is_counter(phi));
-    for seed in 0..TRIALS + if with_edges && !plan.is_data_driven && !has_counter { EDGE_TRIALS } else { 0 } {
+    for seed in 0..TRIALS + if !plan.is_data_driven && !has_counter { EDGE_TRIALS } else { 0 } {
         let mut trial = Trial {
-            plan: &plan,
-            inputs: Inputs { plan: &plan, seed },
+            plan,
+            inputs: Inputs { plan, seed },
+            may_go_far: &mut may_go_far,
             tests: &tests,
             words: &mut words,
             storage: FxHashMap::default(),
             epoch: 0,
-            budget: &mut budget,
         };
         // On a huge input, a loop that is only long looks like a drift.
         let outcome = trial.run().filter(|&outcome| seed < TRIALS || outcome == Outcome::Repeats);
         worst = worst.max(outcome.unwrap_or(Outcome::Untried));
-        if worst >= Outcome::Drifts || budget == 0 {
+        if worst >= Outcome::Drifts {
             break;
         }
     }
@@ -79,9 +92,13 @@ impl<'a> Trial<'a, '_> {
         let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
         let mut nearest: Vec<Option<U256>> = vec![None; shape.exits.len()];
         let (mut passes, mut last_progress, mut steps) = (0, 0, 0);
-        let mut visited = Vec::new();
+        let (mut visited, mut goes_far) = (Vec::new(), false);
+        if let Some(free) = &self.plan.free {
+            free.iter().for_each(|value| self.words[value.index()] = self.inputs.argument(U256::from(value.class())));
+            block = header;
+        }
         loop {
-            self.execute(block, from)?;
+            self.execute(block, from);
             steps += 1;
             if block == header {
                 (passes, steps) = (passes + 1, 0);
@@ -100,9 +117,17 @@ impl<'a> Trial<'a, '_> {
                     });
                 }
                 visited.clear();
-                if passes == MOST_PASSES {
-                    let stalled = last_progress < MOST_PASSES / 2;
-                    return Some(if stalled && !self.plan.is_data_driven { Outcome::Drifts } else { Outcome::Ends });
+                if passes >= MOST_PASSES {
+                    let stalled = passes - last_progress > MOST_PASSES / 2;
+                    let is_in_sight = nearest.iter().flatten().all(|&distance| distance <= IN_SIGHT);
+                    goes_far = goes_far || !stalled && is_in_sight && std::mem::take(self.may_go_far);
+                    if stalled || !goes_far {
+                        return Some(if stalled && !self.plan.is_data_driven {
+                            Outcome::Drifts
+                        } else {
+                            Outcome::Ends
+                        });
+                    }
                 }
             }
             if !self.plan.links.is_empty() {
@@ -168,20 +193,18 @@ impl<'a> Trial<'a, '_> {
             return block.successors().find(is_open);
         }
         let mut open = block.successors().filter(is_open);
-        let count = open.clone().count();
-        open.nth((self.inputs.hash((block.id(), if is_inside { 0 } else { steps })) >> 20) as usize % count.max(1))
+        let skipped = block.loop_header().filter(|_| self.plan.skipped[block.index()]);
+        let way_out = skipped.and_then(|header| open.clone().find(|next| !header.loop_range().contains(&next.id())));
+        let (count, turn) = (open.clone().count(), if is_inside && skipped.is_none() { 0 } else { steps });
+        way_out.or_else(|| open.nth((self.inputs.hash((block.id(), turn)) >> 20) as usize % count.max(1)))
     }
 
-    /// `None` once the budget is spent.
-    fn execute(&mut self, block: Block<'a>, from: Option<Block>) -> Option<()> {
-        let (computed, cost) = (&self.plan.computed, 1 + block.record().values.len as usize / 4);
-        *self.budget = self.budget.saturating_sub(cost);
-        if *self.budget == 0 {
-            return None;
-        }
+    fn execute(&mut self, block: Block<'a>, from: Option<Block>) {
+        spend(STEPS_OF_BLOCK);
         if !self.plan.has_work[block.index()] {
-            return Some(());
+            return;
         }
+        let computed = &self.plan.computed;
         let edge = block.predecessors().position(|predecessor| Some(predecessor) == from).unwrap_or(0);
         let choose =
             |phi: Value| (phi.index(), phi.operands().nth(edge).map_or(U256::ZERO, |choice| self.word(choice)));
@@ -198,7 +221,6 @@ impl<'a> Trial<'a, '_> {
                 self.epoch += 1;
             }
         }
-        Some(())
     }
 
     fn compute(&mut self, value: Value<'a>) -> U256 {

@@ -46,7 +46,7 @@ impl Input {
             }
             (op::CALLVALUE, _) => number(ETHER_BITS, true),
             (op::TIMESTAMP, _) => fixed(NOW),
-            (op::NUMBER, _) => fixed(BLOCK_NUMBER),
+            (op::NUMBER | op::SLOTNUM, _) => fixed(BLOCK_NUMBER),
             (op::CALLDATASIZE | op::RETURNDATASIZE | op::GAS, _) => fixed(1 << 20),
             _ => number(AMOUNT_BITS, false),
         }
@@ -138,5 +138,5 @@ fn stores_any_argument(write: Access) -> bool {
         && function.kind != abi::FUNCTION_CONSTRUCTOR
         && !function.is(abi::FUNCTION_INITIALIZER)
         && !tests.any(is_limit)
-        && !function.calls().any(|call| call.ether().equals(argument) || call.arguments().any(mentions))
+        && !function.calls().any(|call| call.ether().equals(argument) || call.known_arguments().any(mentions))
 }

@@ -14,22 +14,17 @@ mod uses;
 
 use std::cell::OnceCell;
 
-use evmgate_plugin_api::{Contract, Evidence, Function, Id, Level, NONE, U256, Value, abi, op};
-use rustc_hash::{FxHashMap, FxHashSet};
+use evmgate_plugin_api::{Contract, Evidence, Function, Id, Level, U256, Value, abi, op};
+use rustc_hash::FxHashSet;
 
 use self::arithmetic::{Arithmetic, Kind, is_signed_operation};
 use self::error::Slot;
 use self::intent::Change;
 use self::plan::{Plan, Sink};
 use self::search::Witness;
-use self::uses::{Uses, is_computed};
+use self::uses::Uses;
 use crate::{ContractGraph, RuleKind, Site};
 
-/// A helper is inlined wherever it is called. Its arithmetic is tried in this many copies of each call of it.
-const MOST_COPIES: usize = 8;
-/// Sites that are no flaws are alike; this many stand for a function.
-const MOST_PLAIN_SITES: usize = 4;
-const LONGEST_COMPUTATION: usize = 28;
 const PANIC_SELECTOR: [u8; 4] = [0x4e, 0x48, 0x7b, 0x71];
 
 pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
@@ -42,13 +37,11 @@ pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
             signed_fields.get_or_init(|| signed_state(contract)).contains(&(it.variable_id(), it.bytes()))
         })
     };
-    let (mut sites, mut copies) = (Vec::new(), FxHashMap::default());
+    let mut sites = Vec::new();
     for function in contract.entry_points() {
-        let (uses, mut slots, mut plain_sites) = (OnceCell::new(), Vec::new(), 0);
+        let (uses, mut slots) = (OnceCell::new(), Vec::new());
         for operation in function.all_values().filter(|&it| is_programs(it, has_checks)).filter_map(Arithmetic::of) {
-            if has_checks && operation.value.operands().all(|it| !it.is_constant()) && check::is_checked(operation)
-                || *copies.entry(call_chain(operation.value)).and_modify(|count| *count += 1).or_insert(1) > MOST_COPIES
-            {
+            if has_checks && operation.value.operands().all(|it| !it.is_constant()) && check::is_checked(operation) {
                 continue;
             }
             let uses = uses.get_or_init(|| Uses::of(function));
@@ -67,13 +60,8 @@ pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
             }
             match flaw(operation, &sinks, uses, contract, &mut slots) {
                 Some(site) => sites.push(site),
-                None if !with_notes
-                    || plain_sites == MOST_PLAIN_SITES
-                    || !plain::is_written_by_hand(operation, uses) => {}
-                None => {
-                    plain_sites += 1;
-                    sites.push(plain_site(operation, (!has_checks).then_some(Level::Note)));
-                }
+                None if !with_notes || !plain::is_written_by_hand(operation, uses) => {}
+                None => sites.push(plain_site(operation, (!has_checks).then_some(Level::Note))),
             }
         }
     }
@@ -88,34 +76,11 @@ fn is_programs(value: Value, has_checks: bool) -> bool {
         && !value.block().reverts()
 }
 
-/// The instruction and the two innermost calls that lead to it. A helper that checks its own arguments is alike
-/// wherever it is called.
-fn call_chain(value: Value) -> (u32, [u32; 3]) {
-    let function = value.function();
-    let frame = |block: Id| function.frames.at(function.blocks.at(block).frame);
-    let mut calls = std::iter::successors(Some(value.block().id()), |&block| {
-        Some(frame(block).call_block).filter(|&it| it != NONE)
-    });
-    let code = calls.next().map_or(0, |block| frame(block).code);
-    let own = value.block().record().frame;
-    let mut earlier = value.block().dominators().take(4).filter(|block| own != 0 && block.record().frame == own);
-    let checks_itself = earlier.any(|block| block.is(abi::BLOCK_GUARD) && !block.is(abi::BLOCK_BOILERPLATE));
-    let mut pc = || calls.next().filter(|_| !checks_itself).map_or(0, |block| function.blocks.at(block).last_pc);
-    (code, [value.pc(), pc(), pc()])
-}
-
 /// The fields of storage that some function compares or divides with a sign.
 fn signed_state(contract: &Contract) -> FxHashSet<(Id, u32)> {
     let operations = contract.entry_points().flat_map(Function::all_values).filter(|&it| is_signed_operation(it));
     let reads = operations.flat_map(Value::operands).filter_map(|operand| operand.uncast().as_access());
     reads.map(|read| (read.variable_id(), read.bytes())).collect()
-}
-
-/// Whether its operands come out of a long computation, which the search cannot steer.
-fn is_remote(operation: Arithmetic) -> bool {
-    let steps = std::cell::Cell::new(0);
-    operation.value.slice(|value| is_computed(value) && steps.replace(steps.get() + 1) < LONGEST_COMPUTATION);
-    steps.get() > LONGEST_COMPUTATION
 }
 
 /// The privileged are trusted with their numbers, except against a limit that is set for them, or in the books.
@@ -136,8 +101,7 @@ fn flaw<'a>(
     contract: &Contract<'a>,
     slots: &mut Vec<Slot>,
 ) -> Option<Site<'a>> {
-    if sinks.is_empty() || is_remote(operation) || intent::is_running_rate(operation) || intent::is_own_call(operation)
-    {
+    if sinks.is_empty() || intent::is_running_rate(operation) || intent::is_own_call(operation) {
         return None;
     }
     let plan = Plan::new(operation, sinks, !intent::is_unguarded_debit(operation), uses, contract)?;

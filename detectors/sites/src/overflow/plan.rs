@@ -2,7 +2,7 @@
 //! result goes.
 
 use evmgate_plugin_api::payment::{is_query, token_transfer};
-use evmgate_plugin_api::{Block, Contract, Value, abi, op};
+use evmgate_plugin_api::{Block, Contract, Value, abi, op, spend};
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{Arithmetic, Kind};
@@ -130,7 +130,10 @@ impl<'a, 'u> Plan<'a, 'u> {
             obeyed[block.index()] |= value.op() == op::JUMPI;
             last_block = last_block.max(block.loop_header().map_or(block.id(), |header| header.loop_range().end));
         }
-        let (leads_to_site, leads_to_sink) = (leading_to([site]), leading_to(sinks.iter().map(|it| it.block())));
+        // A loop around the site makes one pass, so the way to the site does not go round it.
+        let is_first_pass = |from: Block, to: Block| from.id() < to.id() || !to.loop_range().contains(&site.id());
+        let leads_to_site = leading_to([site], is_first_pass);
+        let leads_to_sink = leading_to(sinks.iter().map(|it| it.block()), |_, _| true);
         Some(Self {
             operation,
             uses,
@@ -153,12 +156,13 @@ fn is_obeyed(branch: Value) -> bool {
         && !branch.operand(0).comes_from(abi::FROM_SIZE | abi::FROM_GAS)
 }
 
-fn leading_to<'a>(targets: impl IntoIterator<Item = Block<'a>>) -> Vec<bool> {
+fn leading_to<'a>(targets: impl IntoIterator<Item = Block<'a>>, follow: impl Fn(Block, Block) -> bool) -> Vec<bool> {
     let mut pending = Vec::from_iter(targets);
     let mut leads = vec![false; pending.first().map_or(0, |block| block.function().blocks.len())];
     while let Some(block) = pending.pop() {
         if !std::mem::replace(&mut leads[block.index()], true) {
-            pending.extend(block.predecessors());
+            spend(1);
+            pending.extend(block.predecessors().filter(|&from| follow(from, block)));
         }
     }
     leads

@@ -1,9 +1,8 @@
 //! Looks for inputs on which an operation wraps and does harm. Each failed trial says which value was wrong, and
 //! that wish is passed back through the computation to an input.
 
-use evmgate_plugin_api::{NONE, U256, Value, op};
-
-use rustc_hash::FxHashMap;
+use evmgate_plugin_api::{NONE, U256, Value, op, spend};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::{Kind, low_mask};
 use super::error::Slot;
@@ -14,9 +13,10 @@ use super::uses::{Cell, hash, is_computed};
 
 /// What the contract's own numbers, and the caller's, start as in each attempt.
 const STARTS: [(u64, u64); 6] = [(1000, 2), (2, 3), (0, 2), (1_000_000_000_000_000_000, 100), (1, 1), (100, 20)];
-const REPAIRS: usize = 14;
-/// Steps back through the computation, for one wish.
-const STEPS: u32 = 60;
+/// An attempt ends after this many repairs that get the run no further than it has been.
+const VAIN_REPAIRS: usize = 14;
+/// For so many steps of one wish, a value may be asked for several words. After that each is asked once.
+const FREE_STEPS: usize = 60;
 
 pub struct Witness<'a> {
     pub sink: Sink,
@@ -34,7 +34,7 @@ struct Search<'a, 'p> {
     /// A stored field that may be filled up, and its bits.
     filled: Option<(Cell, U256)>,
     choices: u64,
-    steps: u32,
+    steps: usize,
 }
 
 pub fn witness<'a>(plan: &Plan<'a, '_>, slots: &mut [Slot]) -> Option<Witness<'a>> {
@@ -49,7 +49,7 @@ pub fn witness<'a>(plan: &Plan<'a, '_>, slots: &mut [Slot]) -> Option<Witness<'a
             // Minus one.
             inputs.entry(cell).and_modify(|word| *word |= field);
         }
-        let trial = Trial { plan, inputs, slots, seed, goes_on: false, operands: [U256::ZERO; 2] };
+        let trial = Trial { plan, inputs, slots, seed, goes_on: false, reached: 0, operands: [U256::ZERO; 2] };
         Search { trial, spared: None, filled, choices: seed, steps: 0 }.run()
     })
 }
@@ -57,8 +57,11 @@ pub fn witness<'a>(plan: &Plan<'a, '_>, slots: &mut [Slot]) -> Option<Witness<'a
 impl<'a> Search<'a, '_> {
     fn run(&mut self) -> Option<Witness<'a>> {
         let operation = self.trial.plan.operation;
-        for _ in 0..REPAIRS {
+        let (mut furthest, mut vain_repairs) = (0, 0);
+        while vain_repairs < VAIN_REPAIRS {
             let outcome = self.trial.run();
+            vain_repairs += usize::from(self.trial.reached <= furthest);
+            furthest = furthest.max(self.trial.reached);
             let is_repaired = match outcome {
                 Outcome::Harm { sink, at, pays_too_much } => {
                     let (numbers, is_gradual) = (operation.numbers(self.trial.operands), self.filled.is_some());
@@ -81,10 +84,10 @@ impl<'a> Search<'a, '_> {
     }
 
     fn sparing(&mut self, repair: impl Fn(&mut Self) -> bool) -> bool {
-        self.steps = STEPS;
+        self.steps = 0;
         repair(self)
             || self.spared.take().is_some() && {
-                self.steps = STEPS;
+                self.steps = 0;
                 repair(self)
             }
     }
@@ -135,35 +138,42 @@ impl<'a> Search<'a, '_> {
 
     /// Changes one input so that the value becomes this word, or comes near. False if it finds none.
     fn wish(&mut self, value: Value<'a>, word: U256) -> bool {
-        if value.is_constant() || self.steps == 0 {
-            return false;
+        let (mut pending, mut asked) = (vec![(value, word)], FxHashSet::default());
+        while let Some((value, word)) = pending.pop() {
+            if value.is_constant() || self.steps >= FREE_STEPS && !asked.insert(value.id()) {
+                continue;
+            }
+            spend(4);
+            self.steps += 1;
+            let source = self.trial.slots[value.index()].source;
+            if source != NONE {
+                pending.extend(self.other_path(value));
+                pending.push((value.function().value(source), word));
+            } else if is_computed(value) {
+                let sides = self.sides().into_iter().rev();
+                pending.extend(sides.filter_map(|side| self.wish_for_operand(value, side, word)));
+            } else if self.set_input(value, word) {
+                return true;
+            }
         }
-        self.steps -= 1;
-        let source = self.trial.slots[value.index()].source;
-        if source != NONE {
-            return self.wish(value.function().value(source), word) || self.switch_path(value);
-        }
-        if !is_computed(value) {
-            return self.set_input(value, word);
-        }
-        let (operation, words) = (self.trial.plan.operation, self.trial.operands);
+        false
+    }
+
+    fn wish_for_operand(&self, value: Value<'a>, side: usize, result: U256) -> Option<(Value<'a>, U256)> {
+        let operation = self.trial.plan.operation;
         if value == operation.value {
-            return self.sides().into_iter().any(|side| {
-                operation.word_for(side, words, word).is_some_and(|word| self.wish(operation.operands()[side], word))
-            });
+            return Some((operation.operands()[side], operation.word_for(side, self.trial.operands, result)?));
         }
         let words = [0, 1].map(|side| value.operands().nth(side).map_or(U256::ZERO, |it| self.trial.word(it)));
-        self.sides().into_iter().filter(|&side| side < value.operands().len()).any(|side| {
-            let wanted = operand_for(value, side, words, word).filter(|&wanted| wanted != words[side]);
-            wanted.is_some_and(|wanted| self.wish(value.operand(side), wanted))
-        })
+        let operand = value.operands().nth(side)?;
+        operand_for(value, side, words, result).filter(|&wanted| wanted != words[side]).map(|wanted| (operand, wanted))
     }
 
     /// A phi that has taken a constant, or a limit, can only change by the other way to it.
-    fn switch_path(&mut self, phi: Value<'a>) -> bool {
+    fn other_path(&self, phi: Value<'a>) -> Option<(Value<'a>, U256)> {
         let fork = phi.block().dominators().next().filter(|_| phi.op() == op::PHI && !phi.block().is_loop_header());
-        let condition = fork.filter(|fork| self.trial.plan.obeyed[fork.index()]).and_then(|fork| fork.condition());
-        condition.is_some_and(|it| self.wish(it, U256::from(self.trial.word(it).is_zero())))
+        let condition = fork.filter(|fork| self.trial.plan.obeyed[fork.index()])?.condition()?;
+        Some((condition, U256::from(self.trial.word(condition).is_zero())))
     }
 
     fn set_input(&mut self, value: Value, word: U256) -> bool {

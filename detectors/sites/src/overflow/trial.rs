@@ -37,15 +37,17 @@ pub struct Trial<'a, 'p> {
     pub seed: u64,
     /// Whether to go on when the operation does not wrap.
     pub goes_on: bool,
+    /// The last block in the function's order that the last run got to.
+    pub reached: Id,
     /// The operands' words when the operation last ran.
     pub operands: [U256; 2],
 }
 
 #[derive(Default)]
 struct Progress<'a> {
-    stored: Vec<(Cell, Id)>,
-    /// The loop headers that have been come back to.
-    repeated: Vec<Id>,
+    stored: FxHashMap<Cell, Id>,
+    /// How often each loop header has been come back to.
+    repeated: FxHashMap<Id, u8>,
     /// How the tests that are not computed have come out, so that a repeated one comes out the same.
     decided: FxHashMap<Cell, bool>,
     is_past_site: bool,
@@ -66,10 +68,17 @@ impl<'a> Trial<'a, '_> {
     pub fn run(&mut self) -> Outcome<'a> {
         let function = self.plan.operation.value.function();
         let (mut block, mut from, mut progress) = (function.block(0), None::<Block>, Progress::default());
-        for _ in 0..3 * function.blocks.len() {
-            spend(2 + progress.repeated.len() + progress.stored.len() / 8);
+        self.reached = 0;
+        loop {
+            self.reached = self.reached.max(block.id());
+            spend(2);
             if block.is_loop_header() && from.is_some_and(|from| from.id() >= block.id()) {
-                progress.repeated.push(block.id());
+                let returns = progress.repeated.entry(block.id()).or_default();
+                *returns += 1;
+                // From its second pass on, a loop is left wherever it can be, and so every later pass is the same.
+                if *returns > 2 {
+                    return Outcome::Stuck;
+                }
             }
             if self.plan.has_work[block.index()]
                 && let Err(outcome) = self.execute(block, from, &mut progress)
@@ -89,7 +98,6 @@ impl<'a> Trial<'a, '_> {
                 Err(outcome) => return outcome,
             }
         }
-        Outcome::Stuck
     }
 
     fn next(&self, block: Block<'a>, progress: &mut Progress<'a>) -> Result<Block<'a>, Outcome<'a>> {
@@ -98,7 +106,7 @@ impl<'a> Trial<'a, '_> {
         let Some(condition) = block.condition() else { return block.successors().find(is_open).ok_or(Outcome::Stuck) };
         let header = block.loop_header();
         let leaves = |next: &Block| header.is_some_and(|header| !header.loop_range().contains(&next.id()));
-        let is_done = header.is_some_and(|header| progress.repeated.contains(&header.id()));
+        let is_done = header.is_some_and(|header| progress.repeated.contains_key(&header.id()));
         if is_done && let Some(exit) = block.successors().filter(is_open).find(leaves) {
             return Ok(exit);
         }
@@ -184,7 +192,7 @@ impl<'a> Trial<'a, '_> {
                 (op::PHI, _) => self.entered(value, copy(value.operand(edge()))),
                 (operation, _) if op::is_pure(operation) => self.compute(value, progress)?,
                 _ if is_store(value) => {
-                    progress.stored.push((cell, value.operand(1).id()));
+                    progress.stored.insert(cell, value.operand(1).id());
                     let is_wrong = matches!(self.slot(value.operand(1)).error, Error::Wrapped(_));
                     progress.note(is_wrong.then_some(Sink::Write), value);
                     continue;
@@ -192,8 +200,8 @@ impl<'a> Trial<'a, '_> {
                 (op::JUMPI, _) => continue,
                 (_, call) => {
                     call.map_or(Ok(()), |call| self.pay(call, progress))?;
-                    match progress.stored.iter().rfind(|(stored, _)| *stored == cell) {
-                        Some(&(_, source)) => copy(value.function().value(source)),
+                    match progress.stored.get(&cell) {
+                        Some(&source) => copy(value.function().value(source)),
                         None => Slot {
                             word: self.inputs.get(&cell).copied().unwrap_or(U256::ONE),
                             error: Error::None,

@@ -41,9 +41,8 @@ fn chooser<'a>(address: Value<'a>, call: Call<'a>, is_payee: bool) -> Chooser<'a
     let is_caller = call.is_creation()
         || matches!(address.uncast().op(), op::CALLER | op::ORIGIN)
         || address.sources() & FROM_CALLER != 0 && address.uncast().op() == op::PHI;
-    // A computed address, such as a pair's, holds code of the deployer's.
-    let is_computed = address.uncast().op() == op::KECCAK256;
-    if is_self(address) || is_computed || !by_sender && !address.comes_from(FROM_PLANTED) {
+    // A pair's address that is computed from a trusted factory's holds that factory's code.
+    if is_self(address) || !by_sender && !address.comes_from(FROM_PLANTED) || address.is_trusted_creation() {
         return Chooser::Trusted { is_vetted: false };
     }
     if !is_caller && Stranger::is_vetted(address, site) {

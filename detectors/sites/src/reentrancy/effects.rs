@@ -1,7 +1,12 @@
 //! A function's effects, gathered once for all the calls and variables that ask about them.
 
-use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi, op};
+use std::cell::OnceCell;
+use std::rc::Rc;
 
+use evmgate_plugin_api::{Access, Block, Call, Function, Id, Value, abi, op};
+
+use super::reentry::Memo;
+use super::slots::Slots;
 use evmgate_plugin_api::payment::{holding, is_query, pays_out};
 
 /// Each list is in order.
@@ -14,8 +19,11 @@ pub struct Effects<'a> {
     pub holdings: Vec<Value<'a>>,
     /// The program's own branches.
     pub forks: Vec<Block<'a>>,
-    /// Each of those that is a guard, with each read that it tests.
-    pub guarded_reads: Vec<(Block<'a>, Access<'a>)>,
+    pub slots: Slots<'a>,
+    /// The tests for equality among the branches.
+    equalities: OnceCell<Vec<Value<'a>>>,
+    /// By a write's value.
+    entry_reads: Memo<Id, Vec<Access<'a>>>,
     /// For each block, whether a payment can follow.
     pub leads_to_payment: Vec<bool>,
     /// For each block, whether the code that only it leads to does anything worth doing twice. Setting a flag is not.
@@ -56,11 +64,48 @@ impl<'a> Effects<'a> {
                 .all_values()
                 .filter(|&value| holding(value).is_some() && !value.block().reverts())
                 .collect(),
-            guarded_reads: forks.iter().copied().flat_map(tested).collect(),
+            slots: Slots::new(function.live_accesses(), forks.iter().copied().flat_map(tested)),
+            equalities: OnceCell::new(),
+            entry_reads: Memo::new(),
             forks,
             leads_to_payment,
             opens_gain,
         }
+    }
+
+    pub fn reads_at(&self, place: Access<'a>) -> impl Iterator<Item = Access<'a>> {
+        self.slots.of(place).reads.iter().copied().filter(move |it| it.overlaps_field(place))
+    }
+
+    /// As `reads_at`. A signer's entry is also the one that was read for the sender, once the two have been compared.
+    pub fn reads_of_entry(&self, write: Access<'a>) -> Rc<Vec<Access<'a>>> {
+        let is_signer = |key: Value| key.comes_from(abi::FROM_CALL) && key.comes_from(abi::FROM_HASH);
+        let compared_with = |key: Value<'a>| -> Vec<Value<'a>> {
+            let tests = || self.forks.iter().filter_map(|fork| fork.condition()).flat_map(Value::tests);
+            let equalities = self.equalities.get_or_init(|| tests().filter(|test| test.op() == op::EQ).collect());
+            let own = equalities.iter().filter(|test| is_signer(key) && test.operands().any(|side| side.equals(key)));
+            own.flat_map(|test| test.operands()).chain([key]).collect()
+        };
+        self.entry_reads.get(write.value().id(), || {
+            if !write.keys().any(is_signer) {
+                return self.reads_at(write).collect();
+            }
+            let aliases: Vec<Vec<Value>> = write.keys().map(compared_with).collect();
+            let is_same = |read: &Access| {
+                read.overlaps(write)
+                    && read.keys().zip(&aliases).all(|(key, aliases)| aliases.iter().any(|&it| key.equals(it)))
+            };
+            self.reads.iter().copied().filter(is_same).collect()
+        })
+    }
+
+    pub fn writes_at(&self, place: Access<'a>) -> impl DoubleEndedIterator<Item = Access<'a>> {
+        self.slots.of(place).writes.iter().copied().filter(move |it| it.overlaps_field(place))
+    }
+
+    /// The guards that test the place, each with its read of it.
+    pub fn guards_of(&self, place: Access<'a>) -> impl Iterator<Item = (Block<'a>, Access<'a>)> {
+        self.slots.of(place).guarded_reads.iter().copied().filter(move |(_, read)| read.overlaps_field(place))
     }
 }
 

@@ -1,11 +1,14 @@
 //! Stale state that is not in the contract's own storage: its balances, and what other contracts keep for it.
 
+use std::cell::LazyCell;
+
 use evmgate_plugin_api::{Call, Function, Value, abi, op};
 
 use super::control::Control;
 use super::influence::Reliance;
-use super::reentry::{Reentry, Turn};
+use super::reentry::Reentry;
 use super::timeline::Timeline;
+use super::turn::Turn;
 use evmgate_plugin_api::payment::{Asset, holding, is_query, pays_out, pulls_in, token_transfer};
 
 /// Each is an earlier value and a later one.
@@ -63,9 +66,9 @@ pub fn examine<'a>(timeline: &Timeline<'a, '_>, control: &Control<'a>, reentry: 
     }
     let caller: Vec<Value> =
         timeline.site().function().all_values().filter(|value| value.op() == op::CALLER).take(1).collect();
-    let turn = reentry.turn(timeline, control.standing, &[]);
+    let turn = reentry.turn(timeline, control.standing, None, &[]);
     compare_balances(timeline, &turn, &mut outside);
-    if reentry.turn(timeline, control.standing, &caller).reaches(timeline.site()) {
+    if reentry.turn(timeline, control.standing, None, &caller).reaches(timeline.site()) {
         outside.foreign = foreign_state(timeline, reentry);
     }
     outside.view_mix = reentry
@@ -127,13 +130,14 @@ fn credit_for<'a>(function: &'a Function<'a>, asset: Asset, turn: &Turn<'a, '_>)
 fn foreign_state<'a>(timeline: &Timeline<'a, '_>, reentry: &Reentry<'a>) -> Option<(Value<'a>, Value<'a>)> {
     let function = timeline.site().function();
     let is_trusted = |call: &Call| !call.target().comes_from(abi::FROM_CHOICE) && call.selector().is_some();
+    let is_answer = |it: &Value| it.result_of().is_some_and(is_query) && timeline.is_before(*it);
+    let all_answers = LazyCell::new(|| function.all_values().filter(is_answer).collect::<Vec<_>>());
     timeline.later_calls().filter(is_trusted).filter(|&call| token_transfer(call).is_none()).find_map(|update| {
         let asks = |query: Call| {
-            let shares_subject = query.arguments().any(|a| !a.is_constant() && update.arguments().any(|b| a.equals(b)));
-            is_query(query) && is_same_contract(query.target(), update.target()) && shares_subject
+            is_same_contract(query.target(), update.target())
+                && query.arguments().any(|a| !a.is_constant() && update.arguments().any(|b| a.equals(b)))
         };
-        let answers: Vec<Value> =
-            function.all_values().filter(|&it| timeline.is_before(it) && it.result_of().is_some_and(asks)).collect();
+        let answers: Vec<Value> = all_answers.iter().copied().filter(|it| it.result_of().is_some_and(asks)).collect();
         let influence = (!answers.is_empty()).then(|| reentry.influence(function, &answers))?;
         let Reliance { gates, .. } = influence.reliance(None, &timeline.leads_to_call);
         (pays_out(timeline.call) && gates | influence.on_payment(timeline.call) != 0)
@@ -147,6 +151,7 @@ fn pending_payment<'a>(
     view: &'a Function<'a>,
     turn: &Turn<'a, '_>,
 ) -> Option<(Value<'a>, Value<'a>)> {
+    turn.reentry.effects(view).holdings.first()?;
     timeline.later_calls().find(|&call| pays_out(call))?;
     let updated: Vec<Value> = view
         .reads()

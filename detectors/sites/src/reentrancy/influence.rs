@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi, op};
+use evmgate_plugin_api::{Access, Block, Call, Function, Value, abi, op, spend};
 
 use super::effects::{Effects, deciders};
 use evmgate_plugin_api::payment::{is_query, pays_out, pulls_in};
@@ -54,6 +54,7 @@ impl<'a> Influence<'a> {
         seeds.iter().for_each(|seed| influence.signs[seed.index()] = WITH);
         let mut first = seeds.iter().map(|seed| seed.id()).min();
         while let Some(start) = first {
+            spend(function.values.len() - start as usize);
             for value in (start..function.values.len() as u32).map(|id| function.value(id)) {
                 influence.signs[value.index()] |= influence.inherited(value);
             }
@@ -88,6 +89,7 @@ impl<'a> Influence<'a> {
 
     /// `own` is the variable that the seeds read. A branch counts where only one side leads to a block marked in `goal`.
     pub fn reliance(&self, own: Option<Access>, goal: &[bool]) -> Reliance<'a> {
+        spend(self.effects.forks.len() + 4 * (self.effects.calls.len() + self.effects.writes.len()));
         let mut reliance = Reliance { gates_on_existence: true, gates_on_constants: true, ..Reliance::default() };
         for &block in &self.effects.forks {
             let Some(condition) = block.condition().filter(|&condition| self.on(condition) != 0) else { continue };
@@ -140,6 +142,11 @@ impl<'a> Influence<'a> {
     pub fn is_returned_with(&self, other: &Self) -> bool {
         let both = |word: Value| word.op() != op::BLEND && self.on(word) != 0 && other.on(word) != 0;
         self.function.all_values().any(|value| value.op() == op::RETURN && value.operands().any(both))
+    }
+
+    /// Whether the seeds go into a quotient.
+    pub fn is_divided(&self) -> bool {
+        self.function.all_values().any(|it| it.op() == op::DIV && !it.is(abi::VALUE_BOILERPLATE) && self.on(it) != 0)
     }
 
     /// The quotients of the seeds and those of `other`: prices and shares.

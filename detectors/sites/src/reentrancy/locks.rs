@@ -29,8 +29,7 @@ pub fn occupied_slots<'a>(timeline: &Timeline<'a, '_>) -> impl Iterator<Item = (
             let flag = U256::from(truth) << write.mask().trailing_zeros();
             return Some((write, Known::NOTHING.overwritten(write.mask(), Known::exactly(flag))));
         }
-        let mut releases =
-            timeline.effects.writes.iter().copied().filter(|it| it.same_place(write) && timeline.follows(it.value()));
+        let mut releases = timeline.effects.writes_at(write).filter(|it| timeline.follows(it.value()));
         let idle = releases.find_map(|release| {
             let idle = release.stored()?.constant().filter(|&idle| is_never(idle, held, write.value().block()));
             idle.or(Update::undoes(release, write).then_some(U256::ZERO))
@@ -73,6 +72,22 @@ pub fn detected(timeline: &Timeline) -> Vec<Id> {
     compared.flat_map(|read| read.variable().writes.iter().map(|place| place.function)).collect()
 }
 
+/// For each variable, whether some branch tests it. No other can be a lock.
+pub fn tested_variables(contract: &Contract) -> Vec<bool> {
+    let mut tested = vec![false; contract.variables.len()];
+    for function in contract.entry_points() {
+        let mut pending: Vec<Value> = function.all_blocks().filter_map(Block::condition).collect();
+        let mut seen = vec![false; function.values.len()];
+        while let Some(value) = pending.pop() {
+            if value.comes_from(abi::FROM_STORAGE) && !std::mem::replace(&mut seen[value.index()], true) {
+                value.as_access().inspect(|read| tested[read.variable_id() as usize] = true);
+                pending.extend(value.inputs());
+            }
+        }
+    }
+    tested
+}
+
 /// Whether the slot is chosen by the function's selector, so that each function has a lock of its own.
 pub fn is_per_function(lock: Access) -> bool {
     let is_selector = |part: &Value| part.op() == op::CALLDATALOAD && part.operand(0).is_zero();
@@ -82,9 +97,7 @@ pub fn is_per_function(lock: Access) -> bool {
 
 /// The running function, if it has tested and taken a lock of its own.
 pub fn self_locked(timeline: &Timeline) -> Option<Id> {
-    let is_tested = |lock: Access| {
-        timeline.effects.guarded_reads.iter().any(|(_, read)| read.same_place(lock) && timeline.is_before(read.value()))
-    };
+    let is_tested = |lock| timeline.effects.guards_of(lock).any(|(_, read)| timeline.is_before(read.value()));
     let lock = timeline.earlier_writes().rfind(|&write| is_per_function(write))?;
     let is_taken = lock.stored()?.is_constant() && !lock.stored()?.is_zero();
     (is_taken && is_tested(lock)).then(|| timeline.site().function().id)
@@ -92,7 +105,7 @@ pub fn self_locked(timeline: &Timeline) -> Option<Id> {
 
 /// Once the block's number has been stored, the functions that want it to differ from the stored one.
 pub fn paced<'a>(timeline: &Timeline<'a, '_>, contract: &Contract<'a>) -> Vec<Id> {
-    let is_now = |value: Value| value.uncast().op() == op::NUMBER;
+    let is_now = |value: Value| matches!(value.uncast().op(), op::NUMBER | op::SLOTNUM);
     let stamps = timeline.earlier_writes().filter(|write| {
         write.variable().is_scalar()
             && write.stored().is_some_and(is_now)

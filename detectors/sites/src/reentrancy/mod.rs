@@ -9,13 +9,14 @@ mod holdings;
 mod influence;
 mod locks;
 mod reentry;
+mod slots;
 mod stale;
 mod timeline;
+mod turn;
 mod update;
 mod verdict;
 
 use evmgate_plugin_api::{Contract, abi};
-use rustc_hash::FxHashMap;
 
 use self::control::Control;
 use self::reentry::Reentry;
@@ -23,19 +24,11 @@ use self::timeline::Timeline;
 use crate::{RuleKind, Site};
 use evmgate_plugin_api::payment::is_query;
 
-/// A call in a helper is examined in this many of the places where one function inlines it.
-const MOST_COPIES: usize = 24;
-
 pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
     let (mut sites, reentry) = (Vec::new(), Reentry::new(contract));
     for function in contract.entry_points().filter(|function| !function.is(abi::FUNCTION_VIEW)) {
-        let mut copies = FxHashMap::default();
         let controlled = function.calls().filter(|&call| !is_query(call)).map(|call| (call, Control::of(call)));
         for (call, control) in controlled.filter(|(_, control)| with_notes || control.is_hostile()) {
-            let place = (function.frames.at(call.value().block().record().frame).code, call.value().pc());
-            if *copies.entry(place).and_modify(|count| *count += 1).or_insert(1) > MOST_COPIES {
-                continue;
-            }
             let effects = reentry.effects(function);
             let timeline = Timeline::new(call, &effects);
             if !timeline.has_later_effects() && !call.is_delegated() {

@@ -1,17 +1,19 @@
 //! The writes that follow a call, and what relies on the state that they have not yet updated.
 
-use evmgate_plugin_api::{Access, Block, Value, abi, op};
+use evmgate_plugin_api::{Access, Block, Value, abi, spend};
+use rustc_hash::FxHashMap;
 
-use super::across;
+use super::across::{self, Accounts};
 use super::control::{Control, is_callers};
 use super::influence::{AGAINST, EITHER, Influence, Reliance, Sign};
 use super::reentry::Reentry;
 use super::timeline::Timeline;
+use super::turn::is_own_deposit;
 use super::update::{Update, staleness};
 use evmgate_plugin_api::payment::pays_out;
 
-/// Only this many distinct places are examined for each call, the first that are written.
-const MOST_PLACES: usize = 32;
+/// What it costs to examine one write, beside the queries.
+const STEPS_OF_WRITE: usize = 100;
 
 pub struct LateWrite<'a> {
     pub write: Access<'a>,
@@ -74,12 +76,14 @@ pub fn late_writes<'a>(
     let mut writes: Vec<Access> =
         timeline.effects.writes.iter().copied().filter(|it| timeline.is_after(it.value())).collect();
     writes.sort_by_key(|write| timeline.next_pass(write.value()).is_some());
-    let mut late: Vec<LateWrite> = Vec::new();
+    let (mut late, mut by_slot) = (Vec::<LateWrite>::new(), FxHashMap::<usize, Vec<usize>>::default());
     for write in writes {
         let is_new = |known: &LateWrite| {
-            !known.write.same_place(write) || known.staleness != staleness(write) && !known.releases
+            !known.write.overlaps_field(write) || known.staleness != staleness(write) && !known.releases
         };
-        if late.len() < MOST_PLACES && late.iter().all(is_new) {
+        let same_slot = by_slot.entry(timeline.effects.slots.number(write)).or_default();
+        if same_slot.iter().all(|&known| is_new(&late[known])) {
+            same_slot.push(late.len());
             late.push(examine(write, timeline, control, reentry));
         }
     }
@@ -92,10 +96,13 @@ fn examine<'a>(
     control: &Control<'a>,
     reentry: &Reentry<'a>,
 ) -> LateWrite<'a> {
+    spend(STEPS_OF_WRITE);
     let (stored, update) = (write.stored().unwrap_or(write.value()), Update::of(write));
     let through_loop = timeline.next_pass(write.value()).is_some();
-    let earlier_write =
-        timeline.earlier_writes().rfind(|&early| early.same_place(write) && early.value() != write.value());
+    let earlier_write = timeline
+        .effects
+        .writes_at(write)
+        .rfind(|early| timeline.is_before(early.value()) && early.value() != write.value());
     let stale_reads = stale_reads(write, earlier_write, timeline);
     let seeds: Vec<Value> = stale_reads.iter().map(|read| read.value()).collect();
     let influence = (!seeds.is_empty()).then(|| reentry.influence(write.value().function(), &seeds));
@@ -121,9 +128,10 @@ fn examine<'a>(
         is_settled: earlier_write.is_some() && stale_reads.is_empty(),
         is_fresh: update.is_none()
             && stale_reads.is_empty()
-            && timeline.effects.reads.iter().any(|read| {
-                read.same_place(write) && timeline.follows(read.value()) && read.value().id() < write.value().id()
-            }),
+            && timeline
+                .effects
+                .reads_at(write)
+                .any(|read| timeline.follows(read.value()) && read.value().id() < write.value().id()),
         is_rechecked: !through_loop
             && is_rechecked(write, timeline, influence.filter(|it| it.on_payment(timeline.call) | it.on(stored) != 0)),
         from_stale: influence.is_some_and(|influence| influence.on(stored) != 0)
@@ -147,27 +155,17 @@ fn examine<'a>(
     // The textbook rule does not ask who runs, so trusted callees get the standing of the call itself.
     let standing =
         if control.is_hostile() { control.standing } else { timeline.site().block().reach().min(abi::REACH_LISTED) };
-    let turn = reentry.turn(timeline, standing, &write.keys().collect::<Vec<_>>());
+    let turn = reentry.turn(timeline, standing, Some(write), &write.keys().collect::<Vec<_>>());
     late.reenters =
         turn.reaches(timeline.site()) && !influence.is_some_and(|influence| collides(write, influence, timeline));
-    // Losing one's own deposit is no attack.
-    let is_own_deposit = |&other: &Access| {
-        is_callers(write)
-            && is_callers(other)
-            && Update::of(other).is_some_and(|it| it.amount.uncast().op() == op::CALLVALUE)
-    };
-    late.other_write = turn.writes_to(write).min_by_key(is_own_deposit);
-    late.from_stale &= !late.other_write.as_ref().is_some_and(is_own_deposit);
+    late.other_write = turn.rival_write(write);
+    late.from_stale &= !late.other_write.is_some_and(|other| is_own_deposit(write, other));
     if control.is_hostile() && !through_loop && !late.is_rechecked {
-        across::look(&mut late, turn.reads_of(write).collect(), timeline, &turn);
+        across::look(&mut late, Accounts::Any, timeline, &turn);
         if is_callers(write) && late.other_reliance.is_none() {
             // A lock on the caller does not stop a second account that can name the first.
-            let turn = reentry.turn(
-                timeline,
-                standing,
-                &write.keys().filter(|key| !key.comes_from(abi::FROM_CALLER)).collect::<Vec<_>>(),
-            );
-            across::look(&mut late, turn.reads_of(write).filter(|&read| !is_callers(read)).collect(), timeline, &turn);
+            let keys: Vec<Value> = write.keys().filter(|key| !key.comes_from(abi::FROM_CALLER)).collect();
+            across::look(&mut late, Accounts::Named, timeline, &reentry.turn(timeline, standing, Some(write), &keys));
         }
     }
     late
@@ -181,24 +179,8 @@ fn stale_reads<'a>(write: Access<'a>, earlier_write: Option<Access>, timeline: &
         None => earlier_write
             .is_none_or(|early| early.value().id() < read.value().id() || Update::counts_other_field(early, read)),
     };
-    // A signer's entry is the one that was read for the sender, once the two have been compared.
-    let are_compared = |a: Value, b: Value| {
-        let mut tests = timeline.effects.forks.iter().filter_map(|fork| fork.condition()).flat_map(Value::tests);
-        tests.any(|test| test.op() == op::EQ && [a, b].iter().all(|&key| test.operands().any(|side| side.equals(key))))
-    };
-    let is_signer = |key: Value| key.comes_from(abi::FROM_CALL) && key.comes_from(abi::FROM_HASH);
-    let is_same = |read: Access| {
-        read.overlaps(write)
-            && read.keys().zip(write.keys()).all(|(a, b)| a.equals(b) || is_signer(b) && are_compared(a, b))
-    };
-    timeline
-        .effects
-        .reads
-        .iter()
-        .copied()
-        .filter(|&read| timeline.is_before(read.value()) && is_same(read))
-        .filter(is_stale)
-        .collect()
+    let reads = timeline.effects.reads_of_entry(write);
+    reads.iter().copied().filter(|read| timeline.is_before(read.value())).filter(is_stale).collect()
 }
 
 fn reliance<'a>(
@@ -220,13 +202,8 @@ fn reliance<'a>(
 
 /// Whether the stale value is an id that names a record which has just been made, so that a second run finds it taken.
 fn collides(write: Access, influence: &Influence, timeline: &Timeline) -> bool {
-    let is_tested = |record: Access| {
-        timeline
-            .effects
-            .guarded_reads
-            .iter()
-            .any(|(_, read)| read.same_place(record) && read.value().id() < record.value().id())
-    };
+    let is_tested =
+        |record| timeline.effects.guards_of(record).any(|(_, read)| read.value().id() < record.value().id());
     timeline
         .earlier_writes()
         .any(|record| record.keys().any(|key| influence.on(key) != 0) && !record.overlaps(write) && is_tested(record))
@@ -234,15 +211,11 @@ fn collides(write: Access, influence: &Influence, timeline: &Timeline) -> bool {
 
 /// Whether the program's own guard tests a fresh read of the place. A library's underflow check does not count. Where
 /// the stale value is paid or stored, as `used` tells, neither does a guard that ignores it.
-fn is_rechecked(write: Access, timeline: &Timeline, used: Option<&Influence>) -> bool {
+fn is_rechecked<'a>(write: Access<'a>, timeline: &Timeline<'a, '_>, used: Option<&Influence>) -> bool {
     let written = write.value().block();
     let helper = Update::of(write).map(|it| it.sum.block().record().frame).filter(|&frame| !is_within(written, frame));
-    let fresh = timeline
-        .effects
-        .guarded_reads
-        .iter()
-        .filter(|(_, read)| read.same_place(write) && timeline.follows(read.value()));
-    fresh.map(|&(guard, _)| guard).any(|guard| {
+    let fresh = timeline.effects.guards_of(write).filter(|(_, read)| timeline.follows(read.value()));
+    fresh.map(|(guard, _)| guard).any(|guard| {
         (guard.dominates(written) || written.dominates(guard))
             && helper.is_none_or(|frame| !is_within(guard, frame))
             && used.zip(guard.condition()).is_none_or(|(stale, condition)| stale.on(condition) != 0)

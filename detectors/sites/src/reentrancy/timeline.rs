@@ -93,9 +93,8 @@ impl<'a, 'e> Timeline<'a, 'e> {
     /// The earlier writes to places that are not written again afterwards, each place once.
     pub fn settled_writes(&self) -> &[Access<'a>] {
         self.settled.get_or_init(|| {
-            let later = distinct(self.effects.writes.iter().copied().filter(|it| self.follows(it.value())));
             let mut earlier = distinct(self.earlier_writes());
-            earlier.retain(|&early| !later.iter().any(|it| it.same_place(early)));
+            earlier.retain(|&early| !self.effects.writes_at(early).rev().any(|it| self.follows(it.value())));
             earlier
         })
     }

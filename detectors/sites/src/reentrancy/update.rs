@@ -72,7 +72,7 @@ pub fn staleness(write: Access) -> Sign {
         }
         Some(_) => AGAINST,
         None if stored.is_zero() => WITH,
-        None if matches!(stored.uncast().op(), op::TIMESTAMP | op::NUMBER) => AGAINST,
+        None if matches!(stored.uncast().op(), op::TIMESTAMP | op::NUMBER | op::SLOTNUM) => AGAINST,
         None => EITHER,
     }
 }

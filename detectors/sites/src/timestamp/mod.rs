@@ -5,7 +5,8 @@ mod clock;
 
 mod uses;
 
-use evmgate_plugin_api::{Consequences, Contract, Effect, Evidence, Level, Value, Way};
+use evmgate_plugin_api::{Consequences, Contract, Effect, Evidence, Id, Level, Value, Way};
+use rustc_hash::FxHashMap;
 
 use self::clock::Clocks;
 
@@ -14,16 +15,23 @@ use crate::features::{EdgeKind, Feature, Features};
 use crate::graph::{GraphBuilder, Role, SITE};
 use crate::{ContractGraph, RuleKind, Site};
 
-/// Plain uses are alike; this many stand for a function.
-const MOST_PLAIN_USES: usize = 3;
-
 pub fn sites<'a>(contract: &Contract<'a>, with_notes: bool) -> Vec<Site<'a>> {
     let (clocks, mut sites) = (Clocks::of(contract), Vec::new());
     for function in contract.entry_points().filter(|function| clocks.touches(function)) {
         let (plain, notable): (Vec<_>, Vec<_>) =
             uses::find(function, &clocks).into_iter().partition(|it| it.meaning == Meaning::Plain);
-        for found in notable.into_iter().chain(plain.into_iter().take(if with_notes { MOST_PLAIN_USES } else { 0 })) {
-            sites.push(site(&found, &Consequences::of(found.value)));
+        // A number drawn from a number that was drawn is the same flaw, unless it decides more.
+        let mut drawn = FxHashMap::<Option<Id>, Option<Level>>::default();
+        for found in notable.into_iter().chain(plain.into_iter().filter(|_| with_notes)) {
+            let worst =
+                (found.meaning == Meaning::Chance).then(|| drawn.entry(found.origin.map(Value::id)).or_default());
+            if worst.as_deref() == Some(&Some(Level::Error)) {
+                continue;
+            }
+            let site = site(&found, &Consequences::of(found.value));
+            if worst.is_none_or(|worst| std::mem::replace(worst, site.facts.max(*worst)) < site.facts) {
+                sites.push(site);
+            }
         }
     }
     sites

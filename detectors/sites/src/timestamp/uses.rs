@@ -32,20 +32,13 @@ struct Finder<'t> {
 
 pub fn find<'a>(function: &'a Function<'a>, clocks: &Clocks) -> Vec<Use<'a>> {
     let finder = Finder { clocks, times: &clocks.times(function) };
-    let mut uses: Vec<Use> = Vec::new();
+
     // An index into memory counts as boilerplate, though a drawn one is not.
     let is_live = |value: &Value| {
         (matches!(value.op(), op::MOD | op::SMOD | op::ADDMOD | op::MULMOD) || !value.is(abi::VALUE_BOILERPLATE))
             && !value.block().reverts()
     };
-    for found in function.all_values().filter(is_live).filter_map(|value| finder.classify(value)) {
-        // A number drawn from a number that was drawn is the same flaw.
-        let is_drawn = |known: &Use| known.meaning == Meaning::Chance && known.origin == found.origin;
-        if found.meaning != Meaning::Chance || !uses.iter().any(is_drawn) {
-            uses.push(found);
-        }
-    }
-    uses
+    function.all_values().filter(is_live).filter_map(|value| finder.classify(value)).collect()
 }
 
 fn is_calendar(period: U256) -> bool {
