@@ -65,12 +65,16 @@ pub fn report_problems(problems: &[Problem], paths: &Paths) {
 }
 
 pub fn lift(contract: &Contract) -> Lifted {
+    lift_with(contract, evmgate_evm::lift)
+}
+
+pub fn lift_with(contract: &Contract, lifter: fn(&Input) -> Lifted) -> Lifted {
     fn bytecode(code: &Code) -> Bytecode<'_> {
         Bytecode { bytes: &code.bytes, immutables: &code.immutables, links: &code.links }
     }
     let given = bytecode(&contract.runtime);
     let deployed = contract.may_be_creation.then(|| evmgate_evm::deployed_code(given.bytes)).flatten();
-    evmgate_evm::lift(&Input {
+    lifter(&Input {
         name: &contract.name,
         runtime: deployed.map_or(given, |bytes| Bytecode { bytes, ..Bytecode::default() }),
         creation: deployed.map(|_| given).or(contract.creation.as_ref().map(bytecode)),

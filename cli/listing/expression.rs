@@ -47,6 +47,7 @@ fn environment(operation: u16) -> Option<&'static str> {
         (op::ADDRESS, "this"),
         (op::TIMESTAMP, "block.timestamp"),
         (op::NUMBER, "block.number"),
+        (op::SLOTNUM, "block.slotnum"),
         (op::CALLDATASIZE, "msg.data.length"),
         (op::CHAINID, "block.chainid"),
         (op::GAS, "gasleft()"),

@@ -153,6 +153,7 @@ pub fn add(args: &PairArgs, input: &InputArgs) -> Result<()> {
     ensure!(!is_taken, "there is already a bug `{id}`: choose another id, or run `evmgate index remove {id}`");
     let name = learned.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>().join(" or ");
     team.catalogue.bugs.push(Bug {
+        lifter: evmgate_clones::LIFTER,
         id: id.clone(),
         aliases: Vec::new(),
         name: format!("the vulnerable {name}"),

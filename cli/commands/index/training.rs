@@ -64,7 +64,12 @@ pub fn run(command: &TrainingCommand) -> Result<()> {
             let mut catalogue = Catalogue::default();
             for Planned { bug, forms } in plan {
                 let patterns = model.with_host(|host| learn(&forms, host)).with_context(|| bug.id.clone())?;
-                catalogue.bugs.push(Bug { patterns, model: MODEL_ID.to_owned(), ..bug });
+                catalogue.bugs.push(Bug {
+                    patterns,
+                    model: MODEL_ID.to_owned(),
+                    lifter: evmgate_clones::LIFTER,
+                    ..bug
+                });
             }
             catalogue.to_json().map_err(|error| anyhow!(error))?
         }
