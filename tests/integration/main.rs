@@ -3,6 +3,7 @@
 mod cache;
 mod chain;
 mod clones;
+mod doubt;
 mod execution;
 mod foundry;
 mod freshness;

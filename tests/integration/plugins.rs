@@ -170,4 +170,10 @@ fn a_new_plugin_builds_passes_its_test_and_uses_the_services() {
     run(&["--plugin"]).exits(0);
     let marks = Outcome::of(evmgate(&root).args(["plugin", "test"]).arg(&library).arg("fixtures"), "").exits(1).stdout;
     assert!(marks.contains("Prices.sol:10: not reported: warning") && marks.contains("not marked: error stale-price"));
+
+    // A question about another contract that takes too much work is no answer to be passed over.
+    let endless = r#"format!("{:?}", host.with_contract(0, |_| evmgate_plugin_api::spend(usize::MAX)))"#;
+    folder.write("My Rules/src/lib.rs", source.replace("\"this price may be stale\"", endless));
+    cargo("build").exits(0);
+    run(&["--plugin"]).exits(1).prints("too much work for the detector `oracle-rules`");
 }

@@ -6,14 +6,17 @@ use crate::project::Project;
 use crate::tools::{MODES, Mode, compile, fixture};
 
 fn check(file: &str, rule: &str) {
+    check_with(file, &["--rule", rule]);
+}
+
+fn check_with(file: &str, args: &[&str]) {
     let source = fixture(&format!("rules/{file}"));
     let marks =
         source.lines().zip(1u64..).filter_map(|(line, number)| Some((number, line.split_once("//~ ")?.1.to_owned())));
     let expected: BTreeSet<_> = marks.collect();
     assert!(!expected.is_empty());
     for mode in MODES {
-        let report =
-            Project::foundry(mode, "").write(&format!("src/{file}"), &source).check(&["--rule", rule]).exits(1).json();
+        let report = Project::foundry(mode, "").write(&format!("src/{file}"), &source).check(args).exits(1).json();
         let findings = report["findings"].as_array().unwrap();
         let found: BTreeSet<_> = findings
             .iter()
@@ -53,6 +56,11 @@ fn integer_overflow() {
 #[test]
 fn locked_ether() {
     check("LockedEther.sol", "locked-ether");
+}
+
+#[test]
+fn lost_inputs_and_computed_addresses() {
+    check_with("Doubt.sol", &[]);
 }
 
 #[test]
