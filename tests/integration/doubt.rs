@@ -102,6 +102,8 @@ fn an_endless_loop_is_found_behind_any_amount_of_harmless_code() {
         contract GuardedCopies {{ {count} uint t; function f(uint n, uint step) external {{ require(step > 0); {} }} }}
         contract LongBody {{ uint t; function f(uint n, uint step) external {{
             for (uint i; i < n; i += step) {{ for (uint j; j < 5000; j++) t += j; }} }} }}
+        contract LongLead {{ uint t; function f(uint n, uint step) external {{
+            uint k; for (uint j; j < 5000; j++) k += j; uint i; while (i < n + k) i += step; t = i; }} }}
         contract LateStall {{ uint t; function f() external {{ uint i; while (i < 2000) {{ if (i == 1500) continue; i++; }} t = i; }} }}",
         times(40, "t += count(n, 1 + #);"),
         times(40, "t += count(n + #, step);"),
@@ -114,7 +116,7 @@ fn an_endless_loop_is_found_behind_any_amount_of_harmless_code() {
         .iter()
         .for_each(|(name, it)| _ = folder.write(&format!("{name}.json"), it.to_string()));
     let places = folder.check(&["--rule", "infinite-loop"]).places();
-    assert_eq!(places, ["Copies.json:1:1", "LateStall.json:1:1", "LongBody.json:1:1"]);
+    assert_eq!(places, ["Copies.json:1:1", "LateStall.json:1:1", "LongBody.json:1:1", "LongLead.json:1:1"]);
 }
 
 #[test]

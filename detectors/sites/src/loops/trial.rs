@@ -13,6 +13,9 @@ const EDGE_TRIALS: u64 = 12;
 const MOST_PASSES: usize = 560;
 /// One trial goes on after that, if it keeps nearing an exit that is no further off than this.
 const IN_SIGHT: U256 = U256::from_limbs([1 << 16, 0, 0, 0]);
+/// Blocks that the trials of one loop may spend in long counts before or inside it. A block costs over 16 gas, and a
+/// transaction has at most 2^24 (EIP-7825), so an input that needs more never gets through them.
+const BLOCKS_OF_TRANSACTION: usize = 1 << 20;
 /// What it costs to run a block, beside its values.
 const STEPS_OF_BLOCK: usize = 2;
 
@@ -41,6 +44,8 @@ struct Trial<'a, 'p> {
     epoch: u64,
     /// Whether no trial of this loop has yet gone past `MOST_PASSES`.
     may_go_far: &'p mut bool,
+    /// What is left of `BLOCKS_OF_TRANSACTION`.
+    spare_blocks: &'p mut usize,
 }
 
 /// Tries the loop as its function gets to it. That costs a run of all that comes before, which is too much for each
@@ -53,18 +58,27 @@ pub fn search<'a>(shape: &Shape<'a>, is_later_copy: bool, may_be_zero: &dyn Fn(A
     worst_outcome(&Plan::new(shape, false, may_be_zero))
 }
 
+fn has_constant_bound(header: Block) -> bool {
+    let is_count = |side: Value| side.uncast().op() == op::PHI;
+    let is_bound = |test: &Value| test.with_constant().is_some_and(|(side, bound)| is_count(side) && !bound.is_zero());
+    header.condition().is_some_and(|condition| condition.tests().iter().any(is_bound))
+}
+
 fn worst_outcome(plan: &Plan) -> Outcome {
-    let (shape, mut may_go_far) = (plan.shape, true);
+    let (shape, mut may_go_far, mut spare_blocks) = (plan.shape, true, BLOCKS_OF_TRANSACTION);
     let mut words = vec![U256::ZERO; plan.function.values.len()];
     let tests: Vec<_> = shape.exits.iter().map(|exit| exit.condition().map(Value::tests).unwrap_or_default()).collect();
     let mut worst = Outcome::Untried;
     // The edges only show a state that comes back, which one with a counter never does.
     let has_counter = shape.header.phis().any(|phi| phi.is_in(&plan.computed) && shape.is_counter(phi));
     for seed in 0..TRIALS + if !plan.is_data_driven && !has_counter { EDGE_TRIALS } else { 0 } {
+        // A huge input makes any loop long.
+        spare_blocks *= usize::from(seed < TRIALS);
         let mut trial = Trial {
             plan,
             inputs: Inputs { plan, seed },
             may_go_far: &mut may_go_far,
+            spare_blocks: &mut spare_blocks,
             tests: &tests,
             words: &mut words,
             storage: FxHashMap::default(),
@@ -92,6 +106,8 @@ impl<'a> Trial<'a, '_> {
         let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
         let mut nearest: Vec<Option<U256>> = vec![None; shape.exits.len()];
         let (mut passes, mut last_progress, mut steps) = (0, 0, 0);
+        // Of the steps since the header, those in a long count do not use up the usual number.
+        let (usual_steps, mut counted) = (4 * self.plan.function.blocks.len() + 2000, 0);
         let (mut visited, mut goes_far) = (Vec::new(), false);
         if let Some(free) = &self.plan.free {
             free.iter().for_each(|value| self.words[value.index()] = self.inputs.argument(U256::from(value.class())));
@@ -101,7 +117,7 @@ impl<'a> Trial<'a, '_> {
             self.execute(block, from);
             steps += 1;
             if block == header {
-                (passes, steps) = (passes + 1, 0);
+                (passes, steps, counted) = (passes + 1, 0, 0);
                 if let Some(earlier) = seen.insert(self.state(), passes) {
                     // A link that points to itself is a ring too.
                     let is_followed = |link: &Value<'a>| {
@@ -139,8 +155,12 @@ impl<'a> Trial<'a, '_> {
                     (nearest[exit], last_progress) = (Some(distance), passes);
                 }
             }
-            let next =
-                self.next(block, passes > 0, steps).filter(|_| steps < 4 * self.plan.function.blocks.len() + 2000);
+            // Made-up data can make any loop endless, but not `for (uint j; j < 5000; j++)`.
+            let is_long = steps - counted >= usual_steps / 2;
+            if is_long && *self.spare_blocks > 0 && block.loop_header().is_some_and(has_constant_bound) {
+                (counted, *self.spare_blocks) = (counted + 1, *self.spare_blocks - 1);
+            }
+            let next = self.next(block, passes > 0, steps).filter(|_| steps - counted < usual_steps);
             match next {
                 Some(next) if passes == 0 || header.loop_range().contains(&next.id()) => {
                     (from, block) = (Some(block), next)
