@@ -120,6 +120,29 @@ fn an_endless_loop_is_found_behind_any_amount_of_harmless_code() {
 }
 
 #[test]
+fn a_call_that_the_optimizer_shares_between_branches_keeps_each_ones_input() {
+    let source = "interface Token {
+            function transfer(address to, uint n) external returns (bool);
+            function transferFrom(address from, address to, uint n) external returns (bool); }
+        contract Mover { Token token; function f(bool pulls, address from, uint n) external {
+            if (pulls) token.transferFrom(from, msg.sender, n); else token.transfer(address(1), 1); } }";
+    let folder = Project::empty();
+    folder.write("Mover.json", compile(source, SOLC, Mode::Optimized)["Mover"].to_string());
+    folder.check(&["--rule", "arbitrary-transfer-from"]).exits(1).prints("arbitrary-transfer-from");
+}
+
+#[test]
+fn a_function_pointer_from_the_caller_is_not_taken_for_one_of_the_codes_own() {
+    let source = "contract Steered { function skip(uint) internal {}
+        function f(uint place) external { function(uint) internal run = skip; assembly { run := place } run(1); } }";
+    for mode in [Mode::Plain, Mode::Optimized] {
+        let folder = Project::empty();
+        folder.write("Steered.json", compile(source, SOLC, mode)["Steered"].to_string());
+        assert_eq!(folder.check(&[]).exits(1).listed("findings", "rule"), ["analysis-incomplete"]);
+    }
+}
+
+#[test]
 fn large_ordinary_contracts_are_analysed_in_full() {
     let lock = "uint gate = 1; modifier locked() { require(gate == 1); gate = 2; _; gate = 1; }";
     let root = "function root(uint y) private pure returns (uint z) {

@@ -25,6 +25,8 @@ const LARGEST_SUMMARY: usize = 4000;
 /// How much is inlined, from the most to the least.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Inlining {
+    /// As `Whole`, and paths that have pushed different selectors stay apart until their external call.
+    BySelector,
     /// A function that calls itself is inlined into itself once.
     Whole,
     /// It is not, which helps a router whose commands can hold commands.
@@ -242,6 +244,9 @@ impl Explorer {
             return Some(());
         };
         let route = entry.map_or(&[][..], |entry| entry.routed_from(block));
+        if shared.inlining == Inlining::BySelector && self.summary.is_none() && route.is_empty() {
+            labels.note_selector(code, block);
+        }
         let is_invalid = || target == DATA && code.pushed_target(block).is_some();
         let (exit, blocks): (Exit, SmallVec<[u32; 2]>) = match code.last(block).op {
             _ if !route.is_empty() => (Exit::Jump, route.iter().map(|edge| edge.1).collect()),
@@ -363,7 +368,8 @@ impl Explorer {
         let call_block = self.nodes[id as usize].block;
         let running = self.chain(parent).filter(|frame| frame.entry == callee && frame.base < base);
         let from_here = running.clone().filter(|frame| frame.call_block == call_block).count();
-        let repeats = from_here > 0 || running.clone().count() > usize::from(shared.inlining == Inlining::Whole);
+        let repeats = from_here > 0
+            || running.clone().count() > usize::from(matches!(shared.inlining, Inlining::BySelector | Inlining::Whole));
         let repeated = running.map(|frame| frame.depth).next().filter(|_| repeats);
         // Of two functions that call each other, a summary may show only one to recur.
         let repeated =

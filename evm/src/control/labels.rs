@@ -13,6 +13,9 @@ pub const CALLER: u32 = NONE - CALLER_ITEMS;
 /// Creation code keeps its own label in the upper half of a function pointer.
 const SHIFTED: u32 = 1 << 30;
 const STACK_LIMIT: usize = 1024;
+const PUSH3: u8 = 0x62;
+const PUSH4: u8 = 0x63;
+const PUSH32: u8 = 0x7f;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Labels {
@@ -68,6 +71,31 @@ impl Labels {
             }
         }
         (self.stack.len() <= STACK_LIMIT).then_some(target)
+    }
+
+    /// Keeps the selector that the block pushes last as a spilled item, which no address names, until a call uses it.
+    pub fn note_selector(&mut self, code: &Code, block: u32) {
+        let instructions = code.block(block);
+        for (index, instruction) in instructions.iter().enumerate() {
+            let is_shifted = instructions.get(index + 2).is_some_and(|it| it.op == op::SHL);
+            let is_selector = instruction.op == PUSH
+                && match code.bytes[instruction.pc as usize..] {
+                    [PUSH4, 0xff, 0xff, 0xff, 0xff, ..] => false,
+                    [PUSH4, ..] => true,
+                    [PUSH3, ..] => is_shifted,
+                    [PUSH32, ref rest @ ..] => {
+                        rest.get(4..32).is_some_and(|tail| tail.iter().all(|&it| it == 0)) && rest[..4] != [0xff; 4]
+                    }
+                    _ => false,
+                };
+            if is_selector || op::is_call(instruction.op) {
+                if let Some(place) = self.spilled.chunks(2).position(|pair| pair[0] == NONE) {
+                    self.spilled.drain(2 * place..2 * place + 2);
+                }
+                self.spilled
+                    .extend(is_selector.then_some([NONE, instruction.argument | SHIFTED]).into_iter().flatten());
+            }
+        }
     }
 
     fn spill(&mut self, instructions: &[Instruction], index: usize) -> u32 {

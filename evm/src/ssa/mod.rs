@@ -7,6 +7,7 @@ mod execute;
 mod join;
 mod loops;
 mod memory;
+mod shared_calls;
 mod simplify;
 mod walk;
 
@@ -62,8 +63,15 @@ impl<'a> Program<'a> {
     /// Inlines everything if that fits the budget; else less; else gives a function marked incomplete.
     pub fn lift(&mut self, code: &Code, entry: &Entry) -> LiftedFunction {
         let may_recur = || code.summaries.borrow().values().any(|summary| summary.is_none_or(|it| it.recurs));
-        let attempt = (self.attempt(code, entry, Inlining::Whole))
-            .or_else(|| may_recur().then(|| self.attempt(code, entry, Inlining::Folded))?)
+        let mut attempt = self.attempt(code, entry, Inlining::Whole);
+        let may_share_call = |function: &LiftedFunction| shared_calls::may_share_call(function, &self.words);
+        if let Some(first) = attempt.as_mut().filter(|it| self.free_pointer == FreePointer::Kept && may_share_call(it))
+            && let Some(again) = self.attempt(code, entry, Inlining::BySelector)
+            && shared_calls::is_clearer(&again, first)
+        {
+            *first = again;
+        }
+        let attempt = (attempt.or_else(|| may_recur().then(|| self.attempt(code, entry, Inlining::Folded))?))
             .or_else(|| self.attempt(code, entry, Inlining::Widened));
         let mut function = attempt.unwrap_or_else(|| Builder::new(&mut self.words, 0, Inlining::Whole).give_up());
         (function.kind, function.selector) = (entry.kind, entry.selector);

@@ -219,7 +219,8 @@ impl<'w> Walker<'_, 'w> {
             }
             _ if is_invalid && node.successors.len() != 1 => drop(self.builder.emit(op::INVALID, &[], NONE)),
             exit => {
-                if exit == Exit::Unresolved || node.successors.is_empty() && last.op == op::JUMP {
+                let is_steered = matches!(exit, Exit::Call { .. }) && self.is_from_calldata(target);
+                if exit == Exit::Unresolved || is_steered || node.successors.is_empty() && last.op == op::JUMP {
                     self.builder.block().flags |= abi::BLOCK_UNRESOLVED;
                     self.builder.emit(op::JUMP, &[target], NONE);
                 }
@@ -234,6 +235,14 @@ impl<'w> Walker<'_, 'w> {
             }
         }
         Some(())
+    }
+
+    /// After `assembly { pointer := argument }`, a call of the pointer can go anywhere in the code.
+    fn is_from_calldata(&self, value: Id) -> bool {
+        match self.builder.op(value) {
+            op::AND | op::SHR => self.builder.operands(value).iter().any(|&it| self.builder.op(it) == op::CALLDATALOAD),
+            operation => operation == op::CALLDATALOAD,
+        }
     }
 
     fn jump(&mut self, successors: &[u32], target: Id, state: State) {
