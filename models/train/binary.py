@@ -126,29 +126,10 @@ def levels(codes: Sequence[Code], rule: str, detector: str | None = None) -> lis
     return highest
 
 
-def functions(codes: Sequence[Code]) -> list[set[str]]:
-    """Each input's selectors."""
-    listings = _run(codes, ["graph", "--format", "json", "--show", "graphs"])
-    found = {int(Path(it["path"]).stem): {own["selector"] for own in it["functions"]} - {None} for it in listings}
-    return [found[index] for index in range(len(codes))]
-
-
-def flagged(codes: Sequence[Code]) -> list[set[str]]:
-    """For each input, the entry points that reach an error or a warning."""
-    found: list[set[str]] = [set() for _ in codes]
+def reported(codes: Sequence[Code]) -> list[dict[str, int]]:
+    """For each input, the highest level of each rule that has an error or a warning."""
+    found: list[dict[str, int]] = [{} for _ in codes]
     for finding in _run(codes, ["check", "--format", "json"])["findings"]:
-        names = {entry["function"].removeprefix("0x") for entry in finding["entry_points"] if entry["function"]}
-        found[int(Path(finding["location"]["path"]).stem)] |= names
+        own = found[int(Path(finding["location"]["path"]).stem)]
+        own[finding["rule"]] = max(own.get(finding["rule"], 0), LEVELS[finding["level"]])
     return found
-
-
-def check_project(folder: Path) -> dict[str, Any]:
-    """The project's own `slither-disable` comments do not count."""
-    with tempfile.NamedTemporaryFile("w", suffix=".toml") as settings:
-        print("slither-comments = false", file=settings, flush=True)
-        command = [str(BINARY), "--format", "json", "--config", settings.name]
-        run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if run.returncode not in (0, 1):
-        raise RuntimeError(f"evmgate failed in {folder}: {run.stderr}")
-    report: dict[str, Any] = json.loads(run.stdout)
-    return report

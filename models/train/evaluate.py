@@ -1,6 +1,6 @@
 """Measures the evmgate binary, its parts, and Slither.
 
-python -m models.train.evaluate --corpus FOLDER [--projects FOLDER] [--marked FILE...] [--paper] [--slither]
+python -m models.train.evaluate --corpus FOLDER [--marked FILE...] [--paper] [--slither]
 """
 
 import argparse
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import binary, parts, planted, public, real, slither, solc
+from . import binary, parts, public, real, slither, solc
 from .binary import ERROR, WARNING
 from .metrics import Counts, table
 from .parts import verdicts
@@ -19,7 +19,6 @@ from .public import Case
 from .sequences import paper
 
 MARK = re.compile(r"// (flag|pass): ([\w-]+)\s+contract (\w+)")
-MEASURING_PROJECTS = ("openzeppelin", "uniswap-v4", "aave-v3", "solady")
 UNSEEN_CONTRACTS = 135
 
 
@@ -89,23 +88,9 @@ def unlabelled(corpus: Path) -> None:
     print()
 
 
-def measuring_projects(projects: Path) -> None:
-    print("### Measuring projects\n")
-    for name in MEASURING_PROJECTS:
-        report = binary.check_project(projects / name)
-        print(f"- {name}: {len(report['checked'])} contracts, {len(report['findings'])} findings")
-        for finding in report["findings"]:
-            print(
-                f"  - {finding['level']}[{finding['rule']}] {finding['location']['path']}:{finding['location']['line']}"
-            )
-    print()
-    print(planted.report(projects))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, help="the folder that holds vuln/")
-    parser.add_argument("--projects", type=Path, help="the folder that holds the measuring projects; needs forge")
     parser.add_argument("--marked", type=Path, nargs="+", help="Solidity files to use in place of the bundled sets")
     parser.add_argument("--paper", action="store_true", help="also train and judge whole-contract sequence models")
     parser.add_argument("--slither", action="store_true", help="also run Slither on the marked files")
@@ -120,8 +105,6 @@ def main() -> None:
     else:
         for folder in sorted((MODELS / "evaluation-sets").iterdir()):
             marked_files(f"{folder.name} set", sorted(folder.glob("*.sol")), with_slither=args.slither)
-    if args.projects:
-        measuring_projects(args.projects)
 
 
 if __name__ == "__main__":

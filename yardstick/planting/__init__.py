@@ -1,0 +1,1 @@
+"""Plants harmful and harmless edits in real functions."""

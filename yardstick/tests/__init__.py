@@ -1,0 +1,1 @@
+"""Run by `python -m unittest discover -s yardstick -t .`"""
