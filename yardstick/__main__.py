@@ -55,8 +55,8 @@ def measure(args: argparse.Namespace, chosen: Sequence[Protocol]) -> Iterator[st
     if "quiet" in args.only:
         yield quiet.render([quiet.measure(project, run_slither=args.slither) for project in built(chosen)])
     if "planted" in args.only:
-        outcomes = (planted.measure(project, args.seed, run_slither=args.slither) for project in built(chosen))
-        yield planted.render([outcome for own in outcomes for outcome in own])
+        trials = (planted.measure(project, args.seed, run_slither=args.slither) for project in built(chosen))
+        yield planted.render([trial for own in trials for trial in own])
     if "incidents" in args.only:
         yield incidents.measure(args.corpus, test=args.test)
     if "deployed" in args.only:

@@ -1,6 +1,6 @@
 """Quiet: what the gate says about audited protocols as they were published."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -64,10 +64,20 @@ def _row(name: str, results: Sequence[Result]) -> list[object]:
 
 
 def _by_verdict(results: Sequence[Result]) -> str:
-    judged = [(it, verdicts.of(result.project, it)) for result in results for it in result.report.findings]
-    counts = Counter((it.level, rule, verdict) for it, verdict in judged for rule in (it.rule, "**all**"))
+    """Functions are counted too, since one flaw can be reported on many lines."""
+    places = defaultdict(list)
+    for result in results:
+        for finding in result.report.findings:
+            place = (result.project.protocol.name, verdicts.key(result.project, finding))
+            for rule in (finding.rule, "**all**"):
+                places[finding.level, rule, verdicts.of(result.project, finding)].append(place)
+
+    def cell(own: list[tuple[str, str]]) -> str:
+        return f"{len(own)} in {len(set(own))}" if len(set(own)) < len(own) else str(len(own))
+
     rows = [
-        (level, rule, *(counts[level, rule, verdict] for verdict in (*verdicts.VERDICTS, None)))
-        for level, rule in sorted({key[:2] for key in counts})
+        (level, rule, *(cell(places[level, rule, verdict]) for verdict in (*verdicts.VERDICTS, None)))
+        for level, rule in sorted({key[:2] for key in places})
     ]
-    return table(("level", "rule", *verdicts.VERDICTS, "no verdict"), rows)
+    legend = 'Verdicts on the working protocols. "6 in 1" is six findings of one rule in one function.\n\n'
+    return legend + table(("level", "rule", *verdicts.VERDICTS, "no verdict"), rows)

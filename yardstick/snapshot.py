@@ -22,10 +22,13 @@ def take(projects: Iterable[Project]) -> str:
             f"{name}: {it.level} {verdicts.key(project, it)}, line {it.line}: {verdicts.of(project, it) or NO_VERDICT}"
             for it in report.findings
         )
-        lines += sorted(
-            f"{name}: {it.edit.kind} in {it.edit.function}: {_rules(it.alone)}; with --base: {_rules(it.with_base)}"
-            for it in planted.measure(project, SEED, run_slither=False)
-        )
+        for trial in planted.measure(project, SEED, run_slither=False):
+            lines += sorted(
+                f"{name}: {it.edit.kind} in {it.edit.function}: {_rules(it.alone)}; with --base: {_rules(it.with_base)}"
+                for it in trial.outcomes
+                if trial.harm == "harmful" or it.alone or it.with_base
+            )
+            lines.append(f"{name}: {len(trial.outcomes)} {trial.harm} edits; elsewhere: {_rules(trial.elsewhere)}")
     return "".join(f"{line}\n" for line in lines)
 
 

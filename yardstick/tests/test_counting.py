@@ -21,12 +21,13 @@ def finding(level: str, *functions: str, rule: str = "reentrancy") -> Finding:
 class Counting(unittest.TestCase):
     def test_an_edit_gets_no_credit_for_an_old_finding_or_one_on_another_function(self) -> None:
         old = [finding("warning", "pay")]
-        self.assertEqual(planted.caused(EDIT, old, [finding("warning", "pay", "other"), finding("error", "other")]), [])
+        now = [finding("warning", "pay", "other"), finding("error", "other")]
+        self.assertEqual(planted.about(EDIT, planted.new(old, now)), [])
 
     def test_an_edit_gets_credit_for_a_higher_level_a_new_rule_or_a_new_entry_point(self) -> None:
         for old in (finding("warning", "pay"), finding("error", "pay", rule="tx-origin"), finding("error", "other")):
-            now = [finding("error", "pay", "other")]
-            self.assertEqual(planted.caused(EDIT, [old], now), now)
+            now = [finding("error", "pay")]
+            self.assertEqual(planted.about(EDIT, planted.new([old], now)), now)
 
     def test_every_incident_counts_and_only_a_rule_that_names_its_cause_catches_it(self) -> None:
         causes = [["reentrancy"], ["spot-price", "arbitrary-call"], ["other"], ["reentrancy"]]
