@@ -61,7 +61,7 @@ def apply(files: Sources, edits: Sequence[Edit]) -> Sources:
 
 
 def plant(original: Project, edits: list[Edit]) -> tuple[Project, list[Edit]]:
-    """The build, and the edits that are in it: an edit can make a function's stack too deep."""
+    """The build, and the edits that are in it. One may not compile, as when it makes a stack too deep."""
     while edits:
         try:
             return build(original.protocol, apply(original.files, edits)), edits
