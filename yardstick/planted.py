@@ -73,7 +73,7 @@ def _is_new_to_slither(
     """Slither names the function that holds a flaw, which may be any between the edit and its entry points."""
     if before is None or after is None:
         return None
-    return any(finding.function in edit.callers for finding in Counter(after) - Counter(before))
+    return any(finding.functions & edit.callers for finding in Counter(after) - Counter(before))
 
 
 def render(trials: Sequence[Trial]) -> str:

@@ -22,7 +22,7 @@ FLAGS = (
 class Finding:
     detector: str
     impact: str
-    function: str
+    functions: frozenset[str]
 
 
 def findings(project: Project, *, run: bool) -> list[Finding] | None:
@@ -39,8 +39,10 @@ def findings(project: Project, *, run: bool) -> list[Finding] | None:
         return None
     found = []
     for result in report["results"].get("detectors", []):
-        place = result["elements"][0]["source_mapping"] if result["elements"] else {}
-        path = place.get("filename_relative", "")
-        if path.startswith("src/"):
-            found.append(Finding(result["check"], result["impact"], project.program.enclosing(path, place["lines"][0])))
+        # The first element is where the flaw is, but this detector names a variable and then all that read it.
+        elements = result["elements"] if result["check"] == "uninitialized-state" else result["elements"][:1]
+        places = [(it["source_mapping"]["filename_relative"], it["source_mapping"]["lines"][0]) for it in elements]
+        if any(path.startswith("src/") for path, _ in places):
+            functions = frozenset(project.program.enclosing(*place) for place in places)
+            found.append(Finding(result["check"], result["impact"], functions))
     return found
