@@ -74,7 +74,8 @@ pub fn check_staged(args: &mut CheckArgs, paths: &Paths) -> Result<Option<Verdic
         let mut found =
             workshop.current(request, is_on_disk, &staged, if is_commit { "what is staged" } else { "the work tree" });
         // What is staged now is the next commit's `HEAD`, unless today's `HEAD` has had a say in the folders' roles.
-        let is_own = layouts(&request.root, &before).iter().all(|it| layouts(&request.root, &[&index]).contains(it));
+        let own = layouts(&request.root, &[&index]);
+        let is_own = scope.layouts[&request.root].iter().all(|earlier| own.contains(earlier));
         let is_kept = is_commit && is_own && found.problems.is_empty();
         if let Some(slot) = is_kept.then(|| workshop.slot(&staged, &request.root)).flatten() {
             slot.store(&mut found);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use evmgate_project::{Setup, adapt_cache, normalize};
+use evmgate_project::{Setup, adapt_cache, modified, normalize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -43,10 +43,6 @@ use std::os::unix::fs::symlink;
 #[cfg(windows)]
 fn symlink(target: &Path, link: &Path) -> std::io::Result<()> {
     if target.is_file() { std::os::windows::fs::symlink_file(target, link) } else { junction::create(target, link) }
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 /// The copy holds the user's sources and `.env`, and the system's temporary folder is shared.

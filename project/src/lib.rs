@@ -25,7 +25,7 @@ mod tokens;
 mod toolchain;
 
 pub use crate::declarations::declared_contracts;
-pub use crate::files::{Contents, Disk, normalize, without_bom};
+pub use crate::files::{Contents, Disk, modified, normalize, without_bom};
 pub use crate::hardhat::may_be_settings;
 pub use crate::load::load_project;
 pub use crate::locate::{Found, Request, is_in_library_folder, locate};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{Contents, Disk, has_extension};
 use crate::scope::is_in;
+use crate::toolchain::readable_settings;
 use crate::{foundry, hardhat};
 
 /// All paths are absolute, and need not exist.
@@ -23,14 +24,14 @@ impl Setup {
     /// Covers both tools where a project is set up for both. Settings that cannot be read add nothing.
     pub fn of(root: &Path) -> Self {
         let mut setup = Self::default();
-        let forge = foundry::is_project(root, &Disk).then(|| foundry::Config::load(root, &Disk).ok()).flatten();
+        let (forge, hardhat) = readable_settings(root, &Disk);
         if let Some(config) = &forge {
             setup.outputs.extend([&config.out, &config.build_info, &config.cache].map(PathBuf::clone));
             setup.dependencies.extend(config.layout.dependencies.iter().cloned());
             setup.sources.extend(config.layout.sources.iter().cloned());
             setup.portable_cache = Some(config.cache.clone());
         }
-        if let Some(Ok(settings)) = hardhat::Settings::load(root, &Disk) {
+        if let Some(settings) = hardhat {
             let layout = hardhat::layout(&settings, forge.as_ref());
             setup.hardhat_mark = Some(layout.artifacts[0].join("build-info"));
             setup.outputs.extend(layout.artifacts.into_iter().chain([hardhat::cache_folder(&settings)]));
@@ -48,8 +49,7 @@ impl Setup {
 
 /// The files that a project's build settings are read from, among them the scripts that Hardhat's settings import.
 pub fn settings_files(root: &Path, contents: &dyn Contents) -> Vec<PathBuf> {
-    let forge = foundry::is_project(root, contents).then(|| foundry::Config::load(root, contents).ok()).flatten();
-    let hardhat = hardhat::Settings::load(root, contents).and_then(Result::ok);
+    let (forge, hardhat) = readable_settings(root, contents);
     forge.into_iter().flat_map(|config| config.files).chain(hardhat.into_iter().flat_map(|it| it.files)).collect()
 }
 

@@ -107,11 +107,16 @@ pub fn is_project(folder: &Path) -> bool {
     crate::project_files(folder).any(|file| file.is_file())
 }
 
+/// The settings of each tool that has some which can be read.
+pub fn readable_settings(root: &Path, contents: &dyn Contents) -> (Option<foundry::Config>, Option<hardhat::Settings>) {
+    let forge = foundry::is_project(root, contents).then(|| foundry::Config::load(root, contents).ok()).flatten();
+    (forge, hardhat::Settings::load(root, contents).and_then(Result::ok))
+}
+
 /// The folders that the settings give, for both tools together. Where there are no settings, or they cannot be read,
 /// each folder has the role that its name suggests.
 pub fn layout_of(root: &Path, contents: &dyn Contents) -> Layout {
-    let forge = foundry::is_project(root, contents).then(|| foundry::Config::load(root, contents).ok()).flatten();
-    let hardhat = hardhat::Settings::load(root, contents).and_then(Result::ok);
+    let (forge, hardhat) = readable_settings(root, contents);
     let hardhat = hardhat.map(|settings| hardhat::layout(&settings, forge.as_ref()));
     let layouts = forge.map(|config| config.layout).into_iter().chain(hardhat);
     layouts.reduce(Layout::join).unwrap_or_else(|| foundry::Config::usual(root, contents).layout)

@@ -60,14 +60,10 @@ impl Config {
     pub fn load(root: &Path, contents: &dyn Contents) -> Result<Self, Problem> {
         let dotenv = contents.text(&root.join(".env")).unwrap_or_default();
         let mut config = Self::default();
-        config.environment.extend(dotenvy::from_read_iter(without_bom(&dotenv).as_bytes()).map_while(Result::ok).fold(
-            HashMap::new(),
-            // The first of two assignments counts.
-            |mut variables, (name, value)| {
-                variables.entry(name).or_insert(value);
-                variables
-            },
-        ));
+        let assignments: Vec<_> =
+            dotenvy::from_read_iter(without_bom(&dotenv).as_bytes()).map_while(Result::ok).collect();
+        // The first of two assignments counts.
+        config.environment.extend(assignments.into_iter().rev());
         let process =
             std::env::vars_os().filter_map(|(key, value)| key.into_string().ok().zip(value.into_string().ok()));
         config.environment.extend(process);

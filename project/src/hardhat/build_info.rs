@@ -77,8 +77,9 @@ impl BuildInfo {
         Some(&self.output.contracts.get(source)?.get(name)?.evm)
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.input.sources.keys().map(String::as_str)
+    /// The sources that have the file's name, in whatever folder.
+    pub fn namesakes(&self, file: &Path) -> impl Iterator<Item = &str> {
+        self.input.sources.keys().map(String::as_str).filter(|name| Path::new(name).file_name() == file.file_name())
     }
 
     pub fn text(&self, source: &str) -> Option<&str> {

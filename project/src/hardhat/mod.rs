@@ -188,9 +188,8 @@ impl Hardhat {
     /// A file that is built only as an import: version 3 writes no artifact for it, and version 2 one under the name
     /// by which it was imported.
     fn load_imported(&self, source: &Path, name: &str) -> Option<Artifact> {
-        let file_name = source.file_name()?;
         self.builds().find_map(|(path, build)| {
-            let mut names = build.sources().filter(|it| Path::new(it).file_name() == Some(file_name));
+            let mut names = build.namesakes(source);
             names.find_map(|source_name| self.load_built(&path, (source_name, name), source).ok())
         })
     }
@@ -244,7 +243,7 @@ impl Toolchain for Hardhat {
 
     fn has_compiled(&self, source: &Source) -> bool {
         let holds = |build: &BuildInfo| {
-            let mut names = build.sources().filter(|name| Path::new(name).file_name() == source.path.file_name());
+            let mut names = build.namesakes(&source.path);
             names.any(|name| build.text(name).and_then(|text| self.as_compiled(&source.path, text)).is_some())
         };
         // Hardhat deletes a build-info to which no artifact refers.
